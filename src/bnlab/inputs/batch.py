@@ -29,9 +29,11 @@ class Batch:
         """Return a copy of gamma or beta: one number, or one per feature along `axes`."""
         if given is None:
             return np.full(shape, default, self.working_dtype)
-        features = [labels for axis, labels in enumerate(self.labels) if axis in axes]
-        require_same_labels(labels_of(given), features, name, "x")
-        values = as_floats(given.to_numpy() if is_table(given) else given, name)
+        if is_table(given):
+            features = [labels for axis, labels in enumerate(self.labels) if axis in axes]
+            require_same_labels(labels_of(given), features, name, "x")
+            given = given.to_numpy()
+        values = as_floats(given, name)
         if values.shape not in (shape, ()):
             raise ValueError(
                 f"{name} has shape {values.shape}, but it must be a single number or have shape "
@@ -43,7 +45,8 @@ class Batch:
     def upstream(self, dy: Any) -> Array:
         """Return dE/dy, which must match x in shape and in labels."""
         values = as_upstream(dy, self.shape)
-        require_same_labels(labels_of(dy), self.labels, "dy", "x")
+        if is_table(dy):
+            require_same_labels(labels_of(dy), self.labels, "dy", "x")
         require_finite(values, "dy")
         return values.astype(self.working_dtype, copy=False)
 

@@ -12,7 +12,9 @@ def require_count(value: object, name: str, least: int = 1) -> None:
 
 def require_number(value: object, name: str, low: float = 0, high: float = math.inf) -> None:
     """Raise an error unless `value` is a finite number from `low` to `high`."""
-    if not (isinstance(value, Real) and low <= float(value) <= high and math.isfinite(value)):
+    if not (
+        isinstance(value, float | Real) and low <= float(value) <= high and math.isfinite(value)
+    ):
         bounds = f", {low} or more" if high == math.inf else f" between {low} and {high}"
         wanted = "a finite number" + (bounds if math.isfinite(low) else "")
         raise ValueError(f"{name} must be {wanted}, not {value!r}.")

@@ -1,9 +1,11 @@
 """Layers for images of shape (N, C, H, W)."""
 
+from itertools import product
+
 import numpy as np
 
 from bnlab.inputs import Array
-from bnlab.inputs.arrays import as_floats, as_upstream
+from bnlab.inputs.arrays import as_dtype, as_floats, as_upstream
 from bnlab.inputs.settings import require_count
 from bnlab.nn.base import Layer, Parameter, Seed
 
@@ -31,35 +33,35 @@ class Conv2d(Layer):
                 f"{self} needs x of shape (N, {inputs}, H, W), with H and W at least {size}, "
                 f"not {x.shape}."
             )
-        # Lay every patch out as a column. The convolution is then one matrix product per image.
-        patches = np.lib.stride_tricks.sliding_window_view(x, (size, size), axis=(2, 3))
-        samples, _, height, width = patches.shape[:4]
-        columns = patches.transpose(0, 1, 4, 5, 2, 3).reshape(samples, -1, height * width)
-        columns = columns.astype(weight.dtype, copy=False)
+        # Lay every patch out as a column. The convolution is then one matrix product. Meanwhile
+        # the samples are on the last axis: NumPy is slow along a short one, such as a patch's row.
+        images = np.moveaxis(as_dtype(x, weight.dtype), 0, -1).copy()
+        patches = np.lib.stride_tricks.sliding_window_view(images, (size, size), axis=(1, 2))
+        _, height, width, samples = patches.shape[:4]
+        columns = patches.transpose(0, 4, 5, 1, 2, 3).reshape(inputs * size * size, -1)
         self.saved = columns, (samples, outputs, height, width)
         y = weight.reshape(outputs, -1) @ columns
         if self.bias is not None:
             y += self.bias.value[:, None]
-        return y.reshape(samples, outputs, height, width)
+        return np.moveaxis(y.reshape(outputs, height, width, samples), -1, 0)
 
     def backward(self, dy: Array) -> Array:
         self.backward_parameters(dy)
-        samples, outputs, height, width = dy.shape
+        samples, outputs, height, width = np.shape(dy)
         _, inputs, size, _ = self.weight.value.shape
-        dcolumns = self.weight.value.reshape(outputs, -1).T @ dy.reshape(samples, outputs, -1)
-        dpatches = dcolumns.reshape(samples, inputs, size, size, height, width)
-        dx = np.zeros((samples, inputs, height + size - 1, width + size - 1), dpatches.dtype)
-        for down, right in np.ndindex(size, size):  # a pixel is in many patches: add them all
-            dx[:, :, down : down + height, right : right + width] += dpatches[:, :, down, right]
-        return dx
+        dcolumns = self.weight.value.reshape(outputs, -1).T @ _row_per_filter(dy)
+        dpatches = dcolumns.reshape(inputs, size, size, height, width, samples)
+        dx = np.zeros((inputs, height + size - 1, width + size - 1, samples), dpatches.dtype)
+        for down, right in product(range(size), repeat=2):  # a pixel is in many patches: add all
+            dx[:, down : down + height, right : right + width] += dpatches[:, down, right]
+        return np.moveaxis(dx, -1, 0)
 
     def backward_parameters(self, dy: Array) -> None:
         columns, y_shape = self.saved
-        dy = as_upstream(dy, y_shape)
-        per_image = dy.reshape(*dy.shape[:2], -1) @ columns.mT
-        self.weight.grad = per_image.sum(axis=0).reshape(self.weight.value.shape)
+        rows = _row_per_filter(as_upstream(dy, y_shape))
+        self.weight.grad = (rows @ columns.T).reshape(self.weight.value.shape)
         if self.bias is not None:
-            self.bias.grad = dy.sum(axis=(0, 2, 3))
+            self.bias.grad = rows.sum(axis=1)
 
     def __repr__(self) -> str:
         outputs, inputs, size, _ = self.weight.value.shape
@@ -81,12 +83,11 @@ class MaxPool2d(Layer):
     def backward(self, dy: Array) -> Array:
         """Each gradient goes to the corner that won its square: the first of them, in a tie."""
         x, y = self.saved
-        unclaimed = as_upstream(dy, y.shape).copy()
-        dx = np.empty(x.shape, unclaimed.dtype)
+        unclaimed = as_upstream(dy, y.shape)
+        dx = np.empty_like(x, unclaimed.dtype)
         for corner, dcorner in zip(_corners(x), _corners(dx), strict=True):
-            claimed = unclaimed * (corner == y)
-            dcorner[...] = claimed
-            unclaimed -= claimed
+            dcorner[...] = unclaimed * (corner == y)
+            unclaimed = unclaimed - dcorner
         return dx
 
 
@@ -102,5 +103,10 @@ class Flatten(Layer):
         return as_upstream(dy, (len(x), x[0].size)).reshape(x.shape)
 
 
+def _row_per_filter(dy: Array) -> Array:
+    """Lay dy out as the matrix product gave y."""
+    return np.moveaxis(dy, 0, -1).reshape(np.shape(dy)[1], -1)
+
+
 def _corners(x: Array) -> list[Array]:
-    return [x[:, :, down::2, right::2] for down, right in np.ndindex(2, 2)]
+    return [x[:, :, down::2, right::2] for down, right in product((0, 1), repeat=2)]

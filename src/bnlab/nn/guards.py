@@ -1,11 +1,15 @@
 """Checks on how a network is put together, and a way to undo a pass that fails."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 
 import numpy as np
 
 from bnlab.nn.base import Layer, Parameter
+from bnlab.nn.threads import threads_for
+
+_is_running = ContextVar("is_running", default=False)
 
 
 def require_layer(given: object, name: str) -> None:
@@ -42,16 +46,35 @@ def require_no_sharing(layers: list[Layer]) -> None:
 
 
 @contextmanager
-def all_or_nothing(net: Layer) -> Iterator[None]:
-    """If the block raises an error, put back the running statistics and dropout's generators."""
+def running(net: Layer) -> Iterator[None]:
+    """Check `net` and choose its threads, once for all the passes inside this block."""
+    require_no_sharing(net.walk())
+    token = _is_running.set(True)
+    try:
+        with threads_for(net):
+            yield
+    finally:
+        _is_running.reset(token)
+
+
+def all_or_nothing(net: Layer) -> AbstractContextManager[None]:
+    """If the block raises an error, put back the running statistics and dropout's generators.
+
+    The outermost network sees to that, so a block inside it need not.
+    """
+    return nullcontext() if _is_running.get() else _undone_on_error(net)
+
+
+@contextmanager
+def _undone_on_error(net: Layer) -> Iterator[None]:
     layers = net.walk()
-    require_no_sharing(layers)
     before = [vars(layer).copy() for layer in layers]
     values = [value for attributes in before for value in attributes.values()]
     generators = [value.bit_generator for value in values if type(value) is np.random.Generator]
     states = [generator.state for generator in generators]
     try:
-        yield
+        with running(net):
+            yield
     except BaseException:
         for layer, attributes in zip(layers, before, strict=True):
             layer.__dict__ = attributes

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bnlab.inputs import Array
-from bnlab.inputs.arrays import as_floats, as_upstream
+from bnlab.inputs.arrays import as_dtype, as_floats, as_upstream
 from bnlab.inputs.settings import require_count, require_number
 from bnlab.nn.base import Layer, Parameter, Seed
 
@@ -28,8 +28,11 @@ class Linear(Layer):
         x, weight = as_floats(x, "x"), self.weight.value
         if x.ndim != 2 or x.shape[1] != len(weight):
             raise ValueError(f"{self} needs x of shape (m, {len(weight)}), not {x.shape}.")
-        x = self.saved = x.astype(weight.dtype, copy=False)
-        return x @ weight if self.bias is None else x @ weight + self.bias.value
+        x = self.saved = as_dtype(x, weight.dtype)
+        y = x @ weight
+        if self.bias is not None:
+            y += self.bias.value
+        return y
 
     def backward(self, dy: Array) -> Array:
         self.backward_parameters(dy)

@@ -21,4 +21,4 @@ def softmax_cross_entropy(logits: Array, labels: Array) -> tuple[float, Array]:
     log_probability = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
     dlogits = np.exp(log_probability)
     dlogits[right] -= 1
-    return float(-log_probability[right].mean(dtype=np.float64)), dlogits / m
+    return -float(log_probability[right].sum(dtype=np.float64)) / m, dlogits / m

@@ -31,8 +31,9 @@ class Sequential(Layer):
         return values[1:]
 
     def backward(self, dy: Array) -> Array:
-        for layer in reversed(self.layers):
-            dy = layer.backward(dy)
+        with all_or_nothing(self):
+            for layer in reversed(self.layers):
+                dy = layer.backward(dy)
         return dy
 
     def backward_parameters(self, dy: Array) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from bnlab.inputs import Array, NotFiniteError
 from bnlab.inputs.arrays import as_classes
 from bnlab.inputs.settings import require_count, require_number
 from bnlab.inputs.tables import labels_of, require_same_labels
-from bnlab.nn.base import Layer
-from bnlab.nn.guards import all_or_nothing, require_no_sharing
+from bnlab.nn.base import Layer, Parameter
+from bnlab.nn.guards import all_or_nothing, running
 from bnlab.nn.losses import softmax_cross_entropy
 from bnlab.nn.optimizers import Optimizer
 from bnlab.progress import progress_bar
@@ -66,7 +66,8 @@ def minibatches(rows: int, batch_size: int, rng: np.random.Generator | None) -> 
     """
     require_count(batch_size, "batch_size")
     order = np.arange(rows) if rng is None else rng.permutation(rows)
-    return np.split(order, range(batch_size, rows - batch_size // 2, batch_size))
+    cuts = [0, *range(batch_size, rows - batch_size // 2, batch_size), rows]
+    return [order[start:end] for start, end in pairwise(cuts)]
 
 
 def endless_batches(rows: int, batch_size: int, seed: int) -> Iterator[Array]:
@@ -81,15 +82,17 @@ def train_step(net: Layer, x: Array, labels: Array, optimizer: Optimizer) -> flo
     _require_optimizer(optimizer)
     require_same_labels(labels_of(labels)[:1], labels_of(x), "labels", "x")
     with all_or_nothing(net):
-        return _step(net, x, labels, optimizer)
+        return _step(net, net.parameters(), x, labels, optimizer)
 
 
-def _step(net: Layer, x: Array, labels: Array, optimizer: Optimizer) -> float:
+def _step(
+    net: Layer, parameters: list[Parameter], x: Array, labels: Array, optimizer: Optimizer
+) -> float:
     """Forward, error, backward, update: the four lines of all training."""
     logits = net.forward(x, training=True)
     loss, dlogits = softmax_cross_entropy(logits, labels)
     net.backward_parameters(dlogits)
-    optimizer.step(net.parameters())
+    optimizer.step(parameters)
     return loss
 
 
@@ -102,7 +105,8 @@ def evaluate(net: Layer, x: Array, labels: Array) -> tuple[float, float]:
     """Return the loss and the accuracy (from 0 to 1) in evaluation mode."""
     x, labels = as_samples(x, labels, "x", "labels")
     pieces = np.split(x, range(EVALUATION_ROWS, len(x), EVALUATION_ROWS))
-    logits = np.concatenate([net.forward(piece, training=False) for piece in pieces])
+    with all_or_nothing(net):
+        logits = np.concatenate([net.forward(piece, training=False) for piece in pieces])
     loss, _ = softmax_cross_entropy(logits, labels)
     return loss, float(np.mean(logits.argmax(axis=1) == labels))
 
@@ -127,7 +131,6 @@ def fit(
     """
     require_count(epochs, "epochs")
     _require_optimizer(optimizer)
-    require_no_sharing(net.walk())
     if not hasattr(data, "x_train"):
         raise TypeError("data must be a datasets.Dataset(x_train, y_train, x_val, y_val).")
     data = Dataset(data.x_train, data.y_train, data.x_val, data.y_val)  # bad data is no divergence
@@ -137,7 +140,7 @@ def fit(
     batches = islice(endless_batches(len(data.x_train), batch_size, seed), steps)
     validate_every = per_epoch if validate_every is None else validate_every
     require_count(validate_every, "validate_every")
-    history, step = History(), 0
+    history, parameters, step = History(), net.parameters(), 0
 
     def validate() -> None:
         loss, accuracy = evaluate(net, data.x_val, data.y_val)
@@ -146,13 +149,17 @@ def fit(
         history.val_accuracy.append(accuracy)
 
     # NumPy's overflow warnings are off because the outcome is recorded in `diverged_at`.
-    with np.errstate(all="ignore"), progress_bar(steps, "steps", show=progress) as bar:
+    with (
+        running(net),
+        np.errstate(all="ignore"),
+        progress_bar(steps, "steps", show=progress) as bar,
+    ):
         try:
             outputs = net.forward(data.x_val[:1], training=False).shape[-1]
             as_classes(data.y_train, "y_train", len(data.x_train), outputs)
             validate()
             for step, rows in enumerate(batches, start=1):
-                loss = _step(net, data.x_train[rows], data.y_train[rows], optimizer)
+                loss = _step(net, parameters, data.x_train[rows], data.y_train[rows], optimizer)
                 history.train_loss.append(loss)
                 if step % validate_every == 0 or step == steps:
                     validate()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from bnlab.inputs import Array, Axes, Shape
 from bnlab.inputs.batch import Batch
 from bnlab.inputs.settings import require_number
-from bnlab.norms.extremes import Standardized, carefully, total_dtype
+from bnlab.norms.extremes import Standardized, carefully, total
 
 Parameter = ArrayLike | None
 
@@ -45,8 +45,8 @@ def standardize_backward(g: Array, x_hat: Array, s: Array, axes: Axes, center: b
 
 def mean(values: Array, axes: Axes) -> Array:
     """The mean of each group, in a shape that lines up with `values`. Long sums use float64."""
-    means = values.mean(axes, total_dtype(values, axes), keepdims=True)
-    return means.astype(values.dtype, copy=False)
+    totals = total(values, axes)
+    return (totals / (values.size // totals.size)).astype(values.dtype, copy=False)
 
 
 class Normalized:
@@ -114,8 +114,7 @@ class Normalized:
         """Each value of gamma or beta collects a term from every place where it was used."""
         own_axes = self._layout.features if parameter.ndim else ()
         places = tuple(axis for axis in range(terms.ndim) if axis not in own_axes)
-        total = terms.sum(places, total_dtype(terms, places))
-        return self._batch.narrow(total.reshape(parameter.shape))
+        return self._batch.narrow(total(terms, places).reshape(parameter.shape))
 
     def _like_x(self, values: Array) -> Array:
         return values.reshape(self._batch.shape).astype(self._batch.dtype, copy=False)

@@ -30,10 +30,11 @@ class Standardized(NamedTuple):
 Formula = Callable[[Array, Axes, float | Array, bool], Standardized]
 
 
-def total_dtype(values: Array, axes: Axes) -> np.dtype:
-    """The dtype in which to add up `values` along `axes`."""
+def total(values: Array, axes: Axes) -> Array:
+    """The sums along `axes`, in a shape that lines up with `values`."""
     terms = math.prod([values.shape[axis] for axis in axes])
-    return _wide(values.dtype) if terms > LONGEST_SUM else values.dtype
+    dtype = _wide(values.dtype) if terms > LONGEST_SUM else values.dtype
+    return np.add.reduce(values, axes, dtype, keepdims=True)
 
 
 @np.errstate(all="ignore")  # what overflows is noticed, and worked out again

@@ -1,0 +1,36 @@
+"""How many threads NumPy may use for a network's matrix products.
+
+NumPy gives each product to a thread on every core, and the threads wait for each other by keeping
+their cores busy. For a small network that gains little, and two programs that do it at once take
+many times as long.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+from typing import Any
+
+from bnlab.nn.base import Layer
+
+LARGE = 100_000  # weights in one layer. From here on, a second thread saves a fifth of the time.
+
+
+def threads_for(net: Layer) -> AbstractContextManager[Any]:
+    """Inside this block NumPy uses one thread, unless `net` is large."""
+    is_large = any(parameter.value.size >= LARGE for parameter in net.parameters())
+    return nullcontext() if is_large else one_thread()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Inside this block NumPy uses one thread. In a browser it has no others."""
+    with nullcontext() if sys.platform == "emscripten" else _controller().limit(limits=1):
+        yield
+
+
+@cache
+def _controller() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
