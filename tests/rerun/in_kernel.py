@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from bnlab import nn
+from bnlab import experiments, nn
 
 
 def shorten_training():
@@ -14,7 +14,11 @@ def shorten_training():
     def short_fit(*arguments, **options):
         return fit(*arguments, **options | {"steps": 5})
 
+    def here(function, items, after_each=lambda: None):  # a worker would have the long `fit`
+        return experiments.comparing._in_turn(function, items, after_each)
+
     nn.fit = short_fit
+    experiments.in_parallel = experiments.comparing.in_parallel = here
 
 
 def digest(value):

@@ -11,6 +11,7 @@ from bnlab.experiments.comparing import (
     sweep,
     tuned,
 )
+from bnlab.experiments.cores import in_parallel
 from bnlab.experiments.readings import Reading, take_reading
 from bnlab.experiments.recording import Recording, record_unit_inputs
 from bnlab.experiments.trials import Trial, trial
@@ -24,6 +25,7 @@ __all__ = [
     "best",
     "best_settings",
     "compare",
+    "in_parallel",
     "inside_grid",
     "record_unit_inputs",
     "summary",

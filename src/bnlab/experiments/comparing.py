@@ -3,16 +3,20 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-import pandas as pd
 
+from bnlab.experiments.cores import in_parallel
 from bnlab.experiments.methods import method_name
 from bnlab.inputs import Array
 from bnlab.nn import History
 from bnlab.progress import progress_bar
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 SEEDS = (0, 1, 2)
 
@@ -46,19 +50,23 @@ class Runs:
 
 
 def compare(
-    train: Callable[[Method, int], History], methods: Iterable[Method], seeds: Iterable[int] = SEEDS
+    train: Callable[[Method, int], History],
+    methods: Iterable[Method],
+    seeds: Iterable[int] = SEEDS,
+    *,
+    parallel: bool = False,
 ) -> dict[Method, Runs]:
-    """Call `train(method, seed)` for every method and seed."""
+    """Call `train(method, seed)` for every method and seed.
+
+    With `parallel=True` the calls are shared among the cores. Each then works on copies of the
+    variables that `train` uses, and only what it returns or prints comes back.
+    """
     methods, seeds = _distinct(methods, "methods"), _distinct(seeds, "seeds")
-    results = {method: Runs([]) for method in methods}
-    with progress_bar(len(methods) * len(seeds), "runs") as bar:
-        for method, seed in product(methods, seeds):
-            history = train(method, seed)
-            if not isinstance(history, History):
-                raise TypeError(f"train gave {history!r}. It must end with: return nn.fit(...)")
-            results[method].histories.append(history)
-            bar.update()
-    return results
+    runs = list(product(methods, seeds))
+    each = in_parallel if parallel else _in_turn
+    with progress_bar(len(runs), "runs") as bar:
+        histories = iter(each(partial(_run, train), runs, bar.update))
+    return {method: Runs([next(histories) for _ in seeds]) for method in methods}
 
 
 def sweep(
@@ -66,12 +74,31 @@ def sweep(
     methods: Iterable[Method],
     settings: Iterable[Any],
     seeds: Iterable[int] = SEEDS,
+    *,
+    parallel: bool = False,
 ) -> dict[Method, dict[Any, Runs]]:
     """Call `train(method, setting, seed)` for all of them. Read it as results[method][setting]."""
     methods, settings = _distinct(methods, "methods"), _distinct(settings, "settings")
     pairs = list(product(methods, settings))
-    runs = compare(lambda pair, seed: train(pair[0], pair[1], seed), pairs, seeds)
+    runs = compare(lambda pair, seed: train(*pair, seed), pairs, seeds, parallel=parallel)
     return {method: {value: runs[method, value] for value in settings} for method in methods}
+
+
+def _in_turn(
+    run: Callable[[Any], History], runs: Iterable[Any], after_each: Callable[[], object]
+) -> list[History]:
+    histories = []
+    for each in runs:
+        histories.append(run(each))
+        after_each()
+    return histories
+
+
+def _run(train: Callable[[Method, int], History], run: tuple[Method, int]) -> History:
+    history = train(*run)
+    if not isinstance(history, History):
+        raise TypeError(f"train gave {history!r}. It must end with: return nn.fit(...)")
+    return history
 
 
 def best(by_setting: Mapping[Any, Runs], *, first_to: float | None = None) -> Any:
@@ -122,11 +149,13 @@ def inside_grid(
     return all(min(results[m]) < setting < max(results[m]) for m, setting in chosen.items())
 
 
-def summary(results: Mapping[Any, Any], *, steps_to: float | None = None) -> pd.DataFrame:
+def summary(results: Mapping[Any, Any], *, steps_to: float | None = None) -> "pd.DataFrame":
     """A table with a row per method, or per method and setting for the results of a sweep.
 
     Each entry reads "mean (lowest to highest seed)".
     """
+    import pandas as pd
+
     rows: dict[str, dict[str, str]] = {}
     for method, result in results.items():
         name = method_name(method)

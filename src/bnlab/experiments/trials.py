@@ -13,6 +13,7 @@ from bnlab.experiments.comparing import SEEDS, Runs
 from bnlab.experiments.side_by_side import BATCH, SideBySide
 from bnlab.inputs import Array, NotFiniteError
 from bnlab.inputs.settings import require_count, require_number
+from bnlab.nn.threads import one_thread
 from bnlab.nn.training import endless_batches
 
 WIDTH, STEPS, VALIDATE_EVERY = 24, 160, 20
@@ -39,6 +40,7 @@ class Trial(Runs):
     after: Sizes
 
 
+@one_thread()
 @np.errstate(all="ignore")  # an overflow is recorded as a diverged run
 def trial(
     data: Dataset,

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from bnlab.figures.charts import listed
@@ -37,6 +36,8 @@ class Table:
     @classmethod
     def of(cls, table: Any) -> "Table":
         """Read a DataFrame, or anything else that pandas can make one from."""
+        import pandas as pd
+
         frame = pd.DataFrame(table)
         rows, columns = frame.index[:MOST_ROWS], frame.columns[:MOST_COLUMNS]
         values = as_floats(frame, "The table").astype(np.float64)
@@ -81,6 +82,8 @@ def tables(like: Any, panels: Mapping[str, Any], *, title: str, var: Any = ()) -
     An array with one value per column, or a column with one value per row, is repeated to fit.
     `var` holds the variances that were divided by. If ε matters beside one, a note says so.
     """
+    import pandas as pd
+
     table, cells = Table.of(like), {}
     for heading, values in panels.items():
         given, wanted = labels_of(values), labels_of(pd.DataFrame(like))
