@@ -111,7 +111,8 @@ def test_a_number_of_steps_can_replace_epochs(blobs):
 
 def test_the_digits_never_change(digits):
     """The lessons' claims rest on these very digits, in this order."""
-    content = b"".join(array.tobytes() for array in vars(digits).values())
+    arrays = digits.x_train, digits.y_train, digits.x_val, digits.y_val
+    content = b"".join(array.tobytes() for array in arrays)
     assert hashlib.sha256(content).hexdigest()[:16] == "c72954329fdbd935"
 
 

@@ -1,11 +1,11 @@
 """Samples and their classes, checked against each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_classes, as_floats, require_finite
-from bnlab.inputs.tables import labels_of, require_same_labels
+from bnlab.inputs.tables import column_names, labels_of, require_same_labels
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,12 @@ class Dataset:
     y_train: Array
     x_val: Array
     y_val: Array
+    columns: list[Any] = field(init=False)  # their names, if the samples came as a table
 
     def __post_init__(self) -> None:
         columns = labels_of(self.x_val)[1:], labels_of(self.x_train)[1:]
         require_same_labels(*columns, "x_val", "x_train")
+        object.__setattr__(self, "columns", column_names(self.x_train))
         for x, y in (("x_train", "y_train"), ("x_val", "y_val")):
             samples, classes = as_samples(getattr(self, x), getattr(self, y), x, y)
             object.__setattr__(self, x, samples)

@@ -12,6 +12,7 @@ from bnlab.datasets.dataset import Dataset
 from bnlab.experiments.comparing import SEEDS, Runs
 from bnlab.experiments.side_by_side import BATCH, SideBySide
 from bnlab.inputs import Array, NotFiniteError
+from bnlab.inputs.arrays import as_dtype
 from bnlab.inputs.settings import require_count, require_number
 from bnlab.nn.threads import one_thread
 from bnlab.nn.training import endless_batches
@@ -61,11 +62,12 @@ def trial(
     each_seed = [islice(_full_batches(data, batch_size, seed), STEPS) for seed in seeds]
     batches = np.array(list(zip(*each_seed, strict=True)))  # (steps, seeds, m)
     chosen = np.random.default_rng(0).permutation(len(data.x_val))[:VALIDATION_ROWS]
-    x_val, y_val = data.x_val[chosen].astype(np.float32), data.y_val[chosen]
+    x_train, x_val = (as_dtype(x, np.dtype(np.float32)) for x in (data.x_train, data.x_val[chosen]))
+    y_val = data.y_val[chosen]
     histories = [nn.History() for _ in seeds]
 
     def learn_from(rows: Array) -> list[float]:
-        logits = net.forward(data.x_train[rows].astype(np.float32), training=True)
+        logits = net.forward(x_train[rows], training=True)
         losses, dlogits = zip(*map(_error, logits, data.y_train[rows]), strict=True)
         net.backward(np.array(dlogits))
         return list(losses)

@@ -6,11 +6,11 @@ from numbers import Rational
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from bnlab.inputs import Array, NotFiniteError, Shape
 from bnlab.inputs.tables import NUMBER, is_table, table_columns
 
+LARGE = 10_000  # smaller values can lie close together in a small batch by chance
 LARGEST_EXACT = 2**53  # past this, float64 skips some of the whole numbers
 
 
@@ -60,7 +60,20 @@ def as_floats(values: Any, name: str) -> Array:
     return floats
 
 
-def as_dtype(x: Array, dtype: DTypeLike) -> Array:
+def as_dtype(x: Array, dtype: np.dtype) -> Array:
+    """Round a batch to the weights' dtype, unless its samples could then hardly be told apart.
+
+    A layer adds up its features. So the largest of them decides how coarsely all are rounded.
+    """
+    if x.dtype.itemsize > dtype.itemsize and x.size:
+        largest = np.abs(x).max()
+        step = largest * np.finfo(dtype).eps
+        if LARGE < largest < np.inf and 0 < (spread := np.ptp(x, axis=0).max()) < 1000 * step:
+            raise ValueError(
+                f"x has values near {largest:.2g}, which {dtype} rounds in steps of about "
+                f"{step:.1g}, and its samples differ by only {spread:.2g}. The rounding would blur "
+                "them. Subtract each column's mean first: x - x_train.mean(axis=0)."
+            )
     return x.astype(dtype, copy=False)
 
 

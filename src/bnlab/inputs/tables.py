@@ -25,6 +25,11 @@ def labels_of(values: Any) -> list[Any]:
     return list(values.axes) if is_table(values) else []
 
 
+def column_names(values: Any) -> list[Any]:
+    """Those of a DataFrame, or of a Dataset that was made from one. Anything else has none."""
+    return list(getattr(values, "columns", ()))
+
+
 def require_same_labels(given: list[Any], wanted: list[Any], name: str, other: str) -> None:
     """NumPy pairs values by position. Raise an error if their labels would pair them otherwise."""
     for mine, theirs in zip(given, wanted, strict=False):

@@ -1,6 +1,7 @@
 """What every layer has in common."""
 
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -57,19 +58,22 @@ class Layer:
         """Like `backward`, for a network's first layer, whose dE/dx nobody needs."""
         self.backward(dy)
 
-    @property
+    @cached_property
     def saved(self) -> Any:
-        if "_saved" not in vars(self):
-            raise RuntimeError(f"{self} has no forward pass to go back over. Call forward first.")
-        return self._saved
+        """`forward` sets this. Until then, reading it is a mistake."""
+        raise RuntimeError(f"{self} has no forward pass to go back over. Call forward first.")
 
-    @saved.setter
-    def saved(self, values: Any) -> None:
-        self._saved = values
+    def __setattr__(self, name: str, new: Any) -> None:
+        if isinstance(vars(self).get(name), Parameter) and not isinstance(new, Parameter | None):
+            raise TypeError(
+                f"{name} is a Parameter, which holds its numbers in .value and their gradient in "
+                f".grad. To change the numbers, write: layer.{name}.value = ..."
+            )
+        object.__setattr__(self, name, new)
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickles and copies leave out `saved`, which holds the latest batch."""
-        return {name: value for name, value in vars(self).items() if name != "_saved"}
+        return {name: value for name, value in vars(self).items() if name != "saved"}
 
     @property
     def frozen(self) -> bool:

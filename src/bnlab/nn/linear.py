@@ -3,9 +3,10 @@
 import numpy as np
 
 from bnlab.inputs import Array
-from bnlab.inputs.arrays import as_dtype, as_floats, as_upstream
+from bnlab.inputs.arrays import as_dtype, as_upstream
 from bnlab.inputs.settings import require_count, require_number
 from bnlab.nn.base import Layer, Parameter, Seed
+from bnlab.nn.columns import as_input
 
 
 class Linear(Layer):
@@ -25,7 +26,7 @@ class Linear(Layer):
         self.bias = Parameter(np.zeros(outputs)) if bias else None
 
     def forward(self, x: Array, training: bool) -> Array:
-        x, weight = as_floats(x, "x"), self.weight.value
+        x, weight = as_input(self, x, training), self.weight.value
         if x.ndim != 2 or x.shape[1] != len(weight):
             raise ValueError(f"{self} needs x of shape (m, {len(weight)}), not {x.shape}.")
         x = self.saved = as_dtype(x, weight.dtype)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from bnlab.inputs import Array, NotFiniteError
-from bnlab.inputs.arrays import as_floats, as_upstream, require_finite
+from bnlab.inputs.arrays import as_upstream, require_finite
 from bnlab.inputs.settings import require_count, require_groups, require_mode, require_number
 from bnlab.nn.base import Layer, Parameter
+from bnlab.nn.columns import as_input
 from bnlab.norms.core import Normalized
 from bnlab.norms.family import batch_norm, group_norm, layer_norm, rms_norm
 
@@ -94,7 +95,7 @@ class BatchNorm(NormLayer):
         self.measuring = False  # set by `recompute_statistics` for one pass
 
     def forward(self, x: Array, training: bool) -> Array:
-        x = as_floats(x, "x")
+        x = as_input(self, x, training)
         require_mode(training)
         channels = x.shape[1] if x.ndim > 1 else 1
         if x.ndim == 0 or channels != self.num_features:

@@ -2,8 +2,8 @@
 
 from numpy.typing import ArrayLike
 
-from bnlab.inputs.arrays import as_floats
 from bnlab.nn.base import Layer
+from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing
 from bnlab.nn.normalization import BatchNorm
 
@@ -21,6 +21,6 @@ def recompute_statistics(net: Layer, x: ArrayLike) -> None:
     with all_or_nothing(net):
         for norm in norms:
             norm.measuring = True
-        net.forward(as_floats(x, "x"), training=False)
+        net.forward(as_input(net, x, training=False), training=False)
         for norm in norms:
             norm.measuring = False

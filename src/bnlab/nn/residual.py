@@ -3,6 +3,7 @@
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats
 from bnlab.nn.base import Layer
+from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
 
 
@@ -18,7 +19,7 @@ class Residual(Layer):
         require_no_sharing(self.walk())
 
     def forward(self, x: Array, training: bool) -> Array:
-        x, branch, norm = as_floats(x, "x"), self.branch, self.norm
+        x, branch, norm = as_input(self, x, training), self.branch, self.norm
         with all_or_nothing(self):
             if self.where == "pre":
                 return _add(x, branch.forward(norm.forward(x, training), training))  # (10.3)

@@ -1,8 +1,8 @@
 """Layers in a chain."""
 
 from bnlab.inputs import Array
-from bnlab.inputs.arrays import as_floats
 from bnlab.nn.base import Layer
+from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
 
 
@@ -16,16 +16,16 @@ class Sequential(Layer):
         require_no_sharing(self.walk())
 
     def forward(self, x: Array, training: bool) -> Array:
-        x = as_floats(x, "x")
         with all_or_nothing(self):
+            x = as_input(self, x, training)
             for layer in self.layers:
                 x = layer.forward(x, training=training)
         return x
 
     def outputs(self, x: Array, training: bool) -> list[Array]:
         """Run `forward` and return the output of every layer, not only of the last."""
-        values = [as_floats(x, "x")]
         with all_or_nothing(self):
+            values = [as_input(self, x, training)]
             for layer in self.layers:
                 values.append(layer.forward(values[-1], training=training))
         return values[1:]

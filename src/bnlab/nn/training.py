@@ -11,8 +11,9 @@ from bnlab.datasets.dataset import Dataset, as_samples
 from bnlab.inputs import Array, NotFiniteError
 from bnlab.inputs.arrays import as_classes
 from bnlab.inputs.settings import require_count, require_number
-from bnlab.inputs.tables import labels_of, require_same_labels
+from bnlab.inputs.tables import column_names, labels_of, require_same_labels
 from bnlab.nn.base import Layer, Parameter
+from bnlab.nn.columns import check_columns
 from bnlab.nn.guards import all_or_nothing, running
 from bnlab.nn.losses import softmax_cross_entropy
 from bnlab.nn.optimizers import Optimizer
@@ -82,6 +83,7 @@ def train_step(net: Layer, x: Array, labels: Array, optimizer: Optimizer) -> flo
     _require_optimizer(optimizer)
     require_same_labels(labels_of(labels)[:1], labels_of(x), "labels", "x")
     with all_or_nothing(net):
+        check_columns(net, column_names(x), training=True)
         return _step(net, net.parameters(), x, labels, optimizer)
 
 
@@ -103,6 +105,7 @@ def _require_optimizer(given: object) -> None:
 
 def evaluate(net: Layer, x: Array, labels: Array) -> tuple[float, float]:
     """Return the loss and the accuracy (from 0 to 1) in evaluation mode."""
+    check_columns(net, column_names(x), training=False)
     x, labels = as_samples(x, labels, "x", "labels")
     pieces = np.split(x, range(EVALUATION_ROWS, len(x), EVALUATION_ROWS))
     with all_or_nothing(net):
@@ -133,6 +136,7 @@ def fit(
     _require_optimizer(optimizer)
     if not hasattr(data, "x_train"):
         raise TypeError("data must be a datasets.Dataset(x_train, y_train, x_val, y_val).")
+    check_columns(net, column_names(data), training=True)
     data = Dataset(data.x_train, data.y_train, data.x_val, data.y_val)  # bad data is no divergence
     per_epoch = len(minibatches(len(data.x_train), batch_size, None))
     steps = epochs * per_epoch if steps is None else steps
