@@ -3,6 +3,7 @@
 import nbformat
 from course import each_lesson, is_folded, lesson, read
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
 
 SHOWN_PICTURES = "images => images.filter(image => image.naturalWidth && image.width).length"
 CLASHES = """explorer => {
@@ -114,6 +115,16 @@ def test_an_explorer_suits_the_dark_theme_and_a_narrow_window(lab):
         assert back == front
         assert back["width"] > 250
         assert back["x"] + back["width"] < panel["x"] + panel["width"]
+
+
+def test_a_sliders_value_follows_it_and_is_no_box_to_type_in(lab):
+    with lab.open(lesson("02")) as notebook:
+        notebook.run_all()
+        explorer = notebook.explorers()[0]
+        assert explorer.locator("[contenteditable]:visible").count() == 0
+        notebook.controls(explorer)[0].press("Home")
+        expect(explorer.locator(".bnlab-frame")).to_contain_text("γ = −3")
+        expect(explorer.locator(".bnlab-value")).to_have_text(["−3", "2"])
 
 
 FAULTY_EXPLORER = """

@@ -17,7 +17,7 @@ LAYOUT = f"""
 .bnlab-layer svg {{ display: block; width: 100%; height: auto; }}
 .bnlab-frame {{ pointer-events: none; }}
 .bnlab-frame text {{ pointer-events: auto; }}
-.bnlab-explorer .widget-readout {{ min-width: 56px; }}
+.bnlab-explorer .bnlab-value {{ flex: none; min-width: 64px; margin: 0 0 0 8px; }}
 .bnlab-notice {{ place-self: center; z-index: 1; }}
 .bnlab-working {{ color: #ffffff; background: #333333; padding: 8px 16px; border-radius: 4px; }}
 .bnlab-explorer:has(.bnlab-working) .bnlab-frame {{ opacity: 0.25; }}

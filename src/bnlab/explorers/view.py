@@ -15,6 +15,7 @@ from bnlab.explorers.theme import style_sheet
 if TYPE_CHECKING:
     from bnlab.explorers.explorer import Explorer
 
+WIDTHS = {"slider": 350, "menu": 220, "switch": 180}
 PAUSE = 0.03  # seconds between two pieces of slow work, in which the kernel reads any new moves
 
 
@@ -35,7 +36,8 @@ class View:
 
         for control in self.controls.values():
             control.observe(self._on_change, "value")
-        row = widgets.HBox(list(self.controls.values()), layout={"flex_flow": "row wrap"})
+        boxes = [_box(self.controls[name], control) for name, control in explorer.controls.items()]
+        row = widgets.HBox(boxes, layout={"flex_flow": "row wrap"})
         layers = widgets.GridBox([self.background, self.frame, self.working])
         self.widget = widgets.VBox([row, self.message, layers]).add_class("bnlab-explorer")
 
@@ -91,14 +93,24 @@ def _layer(name: str) -> Any:
 
 def _widget(control: Control) -> Any:
     options = list(zip(control.names, control.values, strict=True))
-    if control.kind == "slider":
-        widget, width = widgets.SelectionSlider(options=options, value=control.start), 350
+    if control.kind == "slider":  # its own readout invites typing, and then ignores it
+        widget = widgets.SelectionSlider(options=options, value=control.start, readout=False)
     elif control.kind == "menu":
-        widget, width = widgets.Dropdown(options=options, value=control.start), 220
+        widget = widgets.Dropdown(options=options, value=control.start)
     else:
-        widget, width = widgets.Checkbox(value=control.start, indent=False), 180
+        widget = widgets.Checkbox(value=control.start, indent=False)
     # ipywidgets 7 always reads a description as HTML. Make 8 do so too, and escape for both.
     widget.description_allow_html, widget.description = True, html.escape(control.label)
     widget.style.description_width = "initial"
-    widget.layout = widgets.Layout(width=f"{width}px", max_width="95%", margin="2px 5% 2px 0")
+    widget.layout = widgets.Layout(width="100%", margin="0")
     return widget
+
+
+def _box(widget: Any, control: Control) -> Any:
+    """The control at its width, and beside a slider its value as plain text."""
+    parts = [widget]
+    if control.kind == "slider":
+        parts.append(widgets.Label().add_class("bnlab-value"))
+        widgets.dlink((widget, "label"), (parts[1], "value"))
+    layout = {"width": f"{WIDTHS[control.kind]}px", "max_width": "95%", "margin": "2px 5% 2px 0"}
+    return widgets.HBox(parts, layout=layout)
