@@ -14,6 +14,8 @@ from matplotlib.text import Text
 import bnlab
 from bnlab import explorers, figures
 from bnlab.figures import text
+from bnlab.figures.digits import read as read_number
+from bnlab.figures.tables import Table
 
 
 def drawn(picture):
@@ -77,6 +79,51 @@ def test_digits_follow_each_columns_spread():
     gdp = pd.DataFrame([793_790_000_000, 53_440_000_000, 34_100_000_000])
     assert {"7.94e+11", "5.34e+10", "3.41e+10"} <= set(texts(explorers.pick_a_cell(gdp).svg()))
     assert {"0.0001", "0.0009", "−2e−12", "0.1"} <= set(texts(make("pick_a_cell tiny").svg()))
+
+
+FAR_APART = pd.DataFrame(
+    {"people": [1.4e9, 11312, 0.3, 7e8], "area": [9.6e6, 11312.5, 0.0004, 2e-30]}, list("wxyz")
+)
+
+
+def test_small_numbers_keep_their_digits_beside_large_ones():
+    for shown in (
+        drawn(figures.tables(FAR_APART, {"x": FAR_APART}, title="")),
+        texts(explorers.pick_a_cell(FAR_APART).svg()),
+    ):
+        assert {"11312", "11312.5", "0.3", "0.0004", "2e−30"} <= set(shown)
+    assert texts(explorers.pick_a_cell(FAR_APART).frame(row=2))[0].startswith("(0.3 − ")
+    assert "framed score: 0.3 + 0 × " in explorers.change_a_cell(FAR_APART).frame(row=2)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_number_in_a_table_is_near_what_it_stands_for(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(5, 3)) * 10.0 ** rng.integers(-5, 10, (5, 3 if seed % 2 else 1))
+    table, by_batch, by_layer = Table.of(x), bnlab.batch_norm(x), bnlab.layer_norm(x)
+    for values in (x, x - by_batch.mean, x - by_layer.mean[:, None], by_batch.y, by_layer.y):
+        shown = np.vectorize(read_number)(table.cells(values))
+        np.testing.assert_allclose(shown, values, rtol=0.005 if values is x else 0.05)
+
+
+def test_a_small_result_is_not_0_and_rounding_noise_is():
+    table = pd.DataFrame({"a": [-1, 0.003, 1], "b": [0.1, 0.2, 0.3]})
+    cells = Table.of(table).cells(bnlab.batch_norm(table).y)
+    assert cells[1].tolist() == ["0.00245", "0.00"]
+    assert texts(explorers.change_a_cell(table).frame()).count("0.002") == 1
+    assert texts(explorers.pick_a_cell(table).frame(row=1, column=1))[0].endswith("= 0.00")
+
+
+@pytest.mark.parametrize("ends", [("2023", "2024"), ("a" * 90 + "1", "a" * 90 + "2")])
+def test_long_names_that_differ_only_at_the_end_can_be_told_apart(ends):
+    start = " washed arabica from the cooperative on the eastern slope, harvest of "
+    names = [f"{farm}{start}{end}" for farm in ("Huila", "Sidama") for end in ends]
+    table = pd.DataFrame(np.eye(4), names, names)
+    for panels in ("x", "xyz"):
+        ax = figures.tables(table, dict.fromkeys(panels, table), title="").axes[0]
+        for labels in (ax.get_yticklabels(), ax.get_xticklabels()):
+            shown = [label.get_text() for label in labels]
+            assert [(name[0], name[-1]) for name in shown] == [(n[0], n[-1]) for n in names]
 
 
 def check_by_hand(table):

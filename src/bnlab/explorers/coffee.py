@@ -17,6 +17,7 @@ from bnlab.inputs import Array
 from bnlab.norms.family import batch_norm, layer_norm
 
 MOST_STEPS = 6
+NOISE = 1e-11  # what rounding leaves of a number that should be 0, as a share of its neighbours
 
 
 def pick_a_cell(frame: Any) -> Explorer:
@@ -62,7 +63,7 @@ def change_a_cell(frame: Any) -> Explorer:
     def describe(row: int, column: int, change: int) -> str:
         old, step = shown[row, column], steps[column]
         decimals = max(decimals_for(shown[:, column]), -round(math.log10(step)), 2 * (step < 1e3))
-        a, b, c = (number(value, decimals) for value in (old, step, old + change * step))
+        a, b, c = (significant(v, 3, decimals) for v in (old, step, _sum(old, change * step)))
         return f"framed score: {a} {'−' if change < 0 else '+'} {abs(change)} × {b} = {c}"
 
     picture, axes = table_picture(
@@ -111,9 +112,13 @@ def change_a_cell(frame: Any) -> Explorer:
 
 def _calculation(x: float, mean: float, var: float, x_hat: float, decimals: int) -> str:
     """Equation (1.3) in numbers, with as many digits as it takes to come out right by hand."""
+    mean = 0 if abs(mean) < NOISE * math.sqrt(var) else mean
     places = decimals_for(np.array([0, min(math.sqrt(var), 1e300) or abs(x)]))
     for extra in range(MOST_DIGITS):
-        a, b = number(x, max(decimals, places + extra)), number(mean, places + extra)
+        a, b = (
+            significant(x, 3, max(decimals, places + extra)),
+            significant(mean, 2, places + extra),
+        )
         v = significant(var, 3 + extra)
         eps = EPS if var < 1000 * EPS else 0
         by_hand = (read(a) - read(b)) / math.sqrt(read(v) + eps)
@@ -124,7 +129,14 @@ def _calculation(x: float, mean: float, var: float, x_hat: float, decimals: int)
 
 
 def _x_hat(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
+    """Two decimals, or as many as it takes to show that it is not 0."""
+    style = "z.2f" if not NOISE < abs(value) < 0.005 else ".3f" if abs(value) >= 0.001 else ".0e"
+    return f"{value:{style}}".replace("-", "−").replace("e−0", "e−")
+
+
+def _sum(a: float, b: float) -> float:
+    """a + b, with 0.3 - 3 * 0.1 as 0."""
+    return 0 if math.isclose(a, -b, rel_tol=NOISE) else a + b
 
 
 _x_hats = np.vectorize(_x_hat)

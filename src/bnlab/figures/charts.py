@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from bnlab.experiments.methods import method_name
 from bnlab.figures.picture import Picture
-from bnlab.figures.style import WINE, Style, label_axes, legend_below, styles
+from bnlab.figures.style import WINE, Style, in_legend, label_axes, legend_below, styles
 from bnlab.figures.text import literal
 from bnlab.inputs import Array
 
@@ -107,7 +107,7 @@ def draw_band(ax: Axes, x: Array, rows: Array, label: str, style: Style) -> None
     """Draw the mean of `rows` as a line, in a band from the lowest row to the highest."""
     every = 1 if len(x) <= 12 else len(x) // 5
     markers: dict[str, Any] = {"markevery": slice(every // 2, None, every), "markersize": 5}
-    ax.plot(x, rows.mean(0), label=label, **style._asdict(), **markers)
+    ax.plot(x, rows.mean(0), label=in_legend(label), **style._asdict(), **markers)
     if len(rows) > 1:
         ax.fill_between(x, rows.min(0), rows.max(0), color=style.color, alpha=0.18, linewidth=0)
 

@@ -7,6 +7,7 @@ import numpy as np
 from bnlab.inputs import Array
 
 MOST_DIGITS = 16  # float64 holds no more
+FEWEST_DECIMALS = -308  # and no larger power of ten
 
 
 def decimals_for(values: Array) -> int:
@@ -39,10 +40,10 @@ def number(value: float, decimals: int = 2) -> str:
     return written(np.array([float(value)]), decimals)[0]
 
 
-def significant(value: float, digits: int) -> str:
-    """One number with that many digits from its first that is not 0."""
+def significant(value: float, digits: int, decimals: int = FEWEST_DECIMALS) -> str:
+    """One number with that many digits from its first that is not 0, or `decimals` if more."""
     power = math.floor(math.log10(abs(value))) if value and math.isfinite(value) else 0
-    return number(value, digits - 1 - power)
+    return number(value, max(digits - 1 - power, decimals))
 
 
 def read(text: str) -> float:

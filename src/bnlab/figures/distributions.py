@@ -6,7 +6,7 @@ import numpy as np
 
 from bnlab.figures.charts import listed
 from bnlab.figures.picture import Picture
-from bnlab.figures.style import label_axes, legend_below, styles
+from bnlab.figures.style import in_legend, label_axes, legend_below, styles
 from bnlab.inputs import Array
 
 
@@ -19,7 +19,9 @@ def histograms(panels: Mapping[str, Mapping[str, Array]], *, title: str, xlabel:
         for (label, values), style in zip(series.items(), styles(series), strict=True):
             share = np.histogram(values, edges)[0] / np.size(values)
             ax.stairs(share, edges, color=style.color, fill=True, alpha=0.2)
-            ax.stairs(share, edges, color=style.color, ls=style.linestyle, lw=1.5, label=label)
+            ax.stairs(
+                share, edges, color=style.color, ls=style.linestyle, lw=1.5, label=in_legend(label)
+            )
         label_axes(ax, xlabel, "share of the values" if ax is axes[0] else "", heading)
     legend_below(axes[0])
     return picture

@@ -31,6 +31,7 @@ GREY, BATCH, LAYER = (METHODS[name].color for name in ("no norm", "batch norm", 
 # For whatever is not a method. From Paul Tol's muted palette.
 INDIGO, TEAL, WINE, OLIVE = "#332288", "#44AA99", "#882255", "#999933"
 
+SHOWN = "shown:"
 LINES = "-", "--", ":", "-."
 
 
@@ -55,6 +56,11 @@ def styles(labels: Iterable[object]) -> list[Style]:
     return [chosen.get(name) or next(others) for name in names]
 
 
+def in_legend(name: object) -> str:
+    """The `label=` for a user's name. Given as it is, matplotlib would hide one such as "_a"."""
+    return f"{SHOWN}{name}"
+
+
 def label_axes(ax: Axes, xlabel: str = "", ylabel: str = "", heading: str = "") -> None:
     """Label the two axes, and put a heading over the panel."""
     ax.set_xlabel(xlabel, **literal(xlabel))
@@ -65,6 +71,7 @@ def label_axes(ax: Axes, xlabel: str = "", ylabel: str = "", heading: str = "") 
 def legend_below(ax: Axes) -> None:
     """List the labelled artists of `ax` under the whole picture, where they hide no data."""
     handles, labels = ax.get_legend_handles_labels()
+    labels = [label.removeprefix(SHOWN) for label in labels]
     widths = [len(label) + 8 for label in labels]  # in letters; about 100 fit across
     columns = len(labels) if sum(widths) <= 100 else max(1, 100 // max(widths))
     legend = ax.figure.legend(

@@ -9,10 +9,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bnlab.figures.charts import listed
-from bnlab.figures.digits import decimals_for, written
+from bnlab.figures.digits import FEWEST_DECIMALS, decimals_for, read, significant, written
 from bnlab.figures.picture import POINTS_ACROSS, Picture
 from bnlab.figures.style import GREY, label_axes
-from bnlab.figures.text import literal, undrawable, width, wrap
+from bnlab.figures.text import literal, undrawable, width, wrap_apart
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats
 from bnlab.inputs.tables import labels_of, require_same_labels
@@ -50,14 +50,30 @@ class Table:
     def cells(self, values: Array) -> Array:
         """That corner as text. Each column gets the digits that its spread calls for.
 
-        It gets no more than this table's own column would, so rounding noise stays out of sight.
+        A number that those would misstate, such as 0.3 beside a billion, gets digits of its own.
         """
+        shown, own = self.shown(values), self.shown(self.values)
         columns = []
-        for column, own in zip(self.shown(values).T, self.shown(self.values).T, strict=True):
-            decimals = min(decimals_for(column), max(decimals_for(own), 2))
+        for column, own_column in zip(shown.T, own.T, strict=True):
+            decimals = min(decimals_for(column), max(decimals_for(own_column), 2))
             is_small = np.abs(column).max() < 1000
             columns.append(written(column, max(decimals, 2) if is_small else decimals))
-        return np.array(columns).T
+        cells, is_given = np.array(columns, object).T, np.array_equal(shown, own)
+        for (i, j), value in np.ndenumerate(shown):
+            error = abs(read(str(cells[i, j])) - value)
+            if is_given:  # the reader's own numbers must also differ along a row as they should
+                along = decimals_for(own[i]) if own[i].min() < own[i].max() else FEWEST_DECIMALS
+                if error > min(abs(value) / 200, 10.0**-along / 2):
+                    cells[i, j] = significant(value, 3, along)
+            elif error > abs(value) / 20 and not self._is_noise(value, i, j):
+                cells[i, j] = significant(value, 3)
+        return cells
+
+    def _is_noise(self, result: float, i: int, j: int) -> bool:
+        """A cell that equals its row's or its column's mean leaves only a rounding error."""
+        x, groups = self.values[i, j], (self.values[i], self.values[:, j])
+        is_mean = any(abs(x - g.mean()) <= 1e-15 * np.abs(g).max() for g in groups)
+        return bool(is_mean and abs(result) < 1e-9 * max(1, abs(x)))
 
     def notes(self, *variances: Array) -> list[str]:
         """What to say under the table, given the variances of the groups that are shown."""
@@ -110,7 +126,7 @@ def table_picture(
     each, the axis label is left with room for any of the `captions`.
     """
     rows, columns = len(table.rows), len(table.columns)
-    row_names = [wrap(name, WIDEST_ROW_NAME, NAME_SIZE, lines=2) for name in table.rows]
+    row_names = wrap_apart(table.rows, WIDEST_ROW_NAME, NAME_SIZE, lines=2)
     room = POINTS_ACROSS - max(width(name, NAME_SIZE) for name in row_names) - GAP
     widest_number = max(width(text, NUMBER_SIZE) for grid in cells.values() for text in grid.flat)
     words = [word for name in table.columns for word in re.split("[ _/-]", name)]
@@ -121,11 +137,11 @@ def table_picture(
 
     cell = (room - GAP * (across - 1)) / (across * columns) - PADDING
     size = NUMBER_SIZE * min(1, cell / widest_number)
-    column_names = [wrap(name, cell, NAME_SIZE, lines=3) for name in table.columns]
+    column_names = wrap_apart(table.columns, cell, NAME_SIZE, lines=3)
     name_lines = max(name.count("\n") + 1 for name in column_names)
     row_height = 32 if down == 1 else 19
     if down > 1:  # one line each, or the picture would be taller than a laptop's window
-        row_names = [wrap(name, WIDEST_ROW_NAME, NAME_SIZE, lines=1) for name in table.rows]
+        row_names = wrap_apart(table.rows, WIDEST_ROW_NAME, NAME_SIZE, lines=1)
     panel_height = 32 + row_height * rows + 26 * bool(captions)
     height = 50 + 16 * name_lines + down * panel_height + 18 * len(notes)
 

@@ -46,6 +46,28 @@ def wrap(text: str, room: float, size: float, lines: int, bold: bool = False) ->
     return "\n".join(line.rstrip() for line in done)
 
 
+def wrap_apart(names: list[str], room: float, size: float, lines: int) -> list[str]:
+    """Wrap each name. If that cuts two to the same text, cut out what they share instead."""
+    cut, shown = [wrap(name, room, size, lines) for name in names], []
+    for name, text in zip(names, cut, strict=True):
+        twins = [other for other, same in zip(names, cut, strict=True) if same == text]
+        shared = max((_shared(name, twin) for twin in twins if twin != name), key=len, default="")
+        if shared:
+            tail = name[max(shared.rfind(" ") + 1, len(shared) - 4) :][:8]
+            tail += "" if name.endswith(tail) else "…"
+            for kept in range(min(len(shared), len(text)), -1, -1):
+                text = wrap(f"{name[:kept]}…{tail}", room, size, lines + 1)
+                if text.count("\n") < lines:
+                    break
+        shown.append(text)
+    return shown
+
+
+def _shared(a: str, b: str) -> str:
+    """What both begin with."""
+    return next(a[:end] for end in range(len(a), -1, -1) if b.startswith(a[:end]))
+
+
 @cache
 def _advance(letter: str, bold: bool) -> float:
     """A letter's width at size 1. One from another font is taken to be as wide as any."""

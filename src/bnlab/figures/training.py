@@ -11,7 +11,7 @@ from bnlab.experiments import Recording, Runs
 from bnlab.experiments.methods import method_name
 from bnlab.figures.charts import draw_band, listed
 from bnlab.figures.picture import Picture
-from bnlab.figures.style import WINE, Style, label_axes, legend_below, styles
+from bnlab.figures.style import WINE, Style, in_legend, label_axes, legend_below, styles
 from bnlab.nn import History
 
 
@@ -69,7 +69,7 @@ def sweep(results: Mapping[Any, Mapping[Any, Runs]], *, title: str, xlabel: str)
         x, lost = np.outer(places, np.ones(accuracy.shape[1])), np.isnan(accuracy)
         ax.plot(places, accuracy.mean(axis=1), color=style.color, linestyle=style.linestyle)
         ax.plot(x[~lost], accuracy[~lost], style.marker, color=style.color, mfc="none", ms=6)
-        ax.plot([], [], label=method_name(method), mfc="none", **style._asdict())
+        ax.plot([], [], label=in_legend(method_name(method)), mfc="none", **style._asdict())
         if lost.any():  # the method gets a row of its own in the grey strip
             bottom -= 0.1
             ax.plot(x[lost], np.full(lost.sum(), bottom + 0.05), "x", color=style.color)
@@ -115,7 +115,7 @@ def _draw_runs(ax: Axes, histories: list[History], measure: str, name: str, styl
         rows = np.array([getattr(history, measure) for history in finished])
         draw_band(ax, np.array(finished[0].steps), rows, label, style)
     else:
-        ax.plot([], [], color=style.color, linestyle=style.linestyle, label=label)
+        ax.plot([], [], color=style.color, linestyle=style.linestyle, label=in_legend(label))
     for history in lost:  # each on its own, ending in a cross at the step where it was lost
         values = getattr(history, measure) or [1.0]
         steps = [*(history.steps or [0]), history.diverged_at or 0]
