@@ -2,7 +2,6 @@
 
 import io
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -185,7 +184,8 @@ def test_a_step_suits_the_column_and_is_shown(name, column, sum_):
         ("a,b\n1,2\n3,4", {"sep": ";"}, "'a,b'.*sep=','"),
         ("a;b\n1;2,5\n3;4,5", {"sep": ";"}, "'b' holds text.*decimal="),
         ("name,a\nx,1\ny,2", {}, r"'name' holds text.*set_index\('name'\)"),
-        ("a,b,\n1,2,\n3,4,", {}, "'Unnamed: 2' has only gaps.*axis=1"),
+        ("a,b,\n1,2,\n3,4,", {}, "'Unnamed: 2' has only gaps.*read_table"),
+        ("a,b\n1,2,\n3,4,", {}, "'b' has only gaps.*wrong heading.*read_table"),
         ("Beans,\na,b\n1,2", {}, "holds text.*skiprows="),
         ("a,b\n1,\n3,4", {}, "'b' has a gap.*dropna"),
         ("name,a\nx,1\ny,2\nTotal,3", {"index_col": 0}, "'Total' is labelled as a total"),
@@ -198,39 +198,9 @@ def test_a_misread_file_names_the_column_and_the_cure(file, options, advice):
             use(table)
 
 
-def read_as_in_the_lesson(file, folder, monkeypatch, **options):
-    """Uncomment the lesson's call, and add options that its notes name."""
-    cells = read(lesson("04")).cells
-    (index,) = [i for i, cell in enumerate(cells) if cell.source.startswith("table = beans")]
-    assert cells[index].source.endswith("\ntable")  # the reader sees what was read
-    for name, value in options.items():
-        assert f"{name}={value!r}".replace("'", '"') in cells[index + 1].source
-    (folder / "my_data.csv").write_bytes(file)
-    monkeypatch.chdir(folder)
-    amended = SimpleNamespace(read_csv=lambda path, **given: pd.read_csv(path, **given | options))
-    call = re.search(r"# table = (.*)\ntable", cells[index].source, re.S)[1].replace("#", "")
-    return eval(call, {"pd": amended})
-
-
-@pytest.mark.parametrize(
-    ("file", "options"),
-    [
-        (b"a,b\n1,3.5\n2,4.5\n", {}),
-        (b"a;b\r\n1;3.5\r\n2;4.5\r\n", {}),
-        (b"\xef\xbb\xbfa\tb\n1\t3.5\n2\t4.5", {}),
-        (b"1,3.5\n2,4.5\n", {"header": None}),
-        (b",a,b\n0,1,3.5\n1,2,4.5\n", {"index_col": 0}),
-        (b"n;a;weight, kg\nx;1;3,5\ny;2;4,5\n", {"sep": ";", "decimal": ",", "index_col": 0}),
-        (b"a;b\n1;1.004\n2;-996\n", {"sep": ";", "decimal": ",", "thousands": "."}),
-        ("산미,단맛\n1,3.5\n2,4.5\n".encode("cp949"), {"encoding": "cp949"}),
-    ],
-)
-def test_the_lessons_call_reads_files_as_people_save_them(file, options, tmp_path, monkeypatch):
-    table = read_as_in_the_lesson(file, tmp_path, monkeypatch, **options)
-    assert bnlab.batch_norm(table).mean.tolist() == [1.5, 4]
-
-
-def test_a_comma_in_a_heading_does_not_pass_for_the_separator(tmp_path, monkeypatch):
-    table = read_as_in_the_lesson(b"n;weight, kg\nx;3,5\ny;4,5\n", tmp_path, monkeypatch)
-    with pytest.raises(ValueError, match=r"holds text.*decimal="):
+def test_advice_that_makes_a_new_table_assigns_it():
+    table = pd.read_csv(io.StringIO("name,a\nx,1\ny,3"))
+    with pytest.raises(ValueError, match="holds text") as caught:
         bnlab.batch_norm(table)
+    exec(re.search(r"use (table.*?\));", str(caught.value))[1], namespace := {"table": table})
+    assert bnlab.batch_norm(namespace["table"]).mean == 2

@@ -11,7 +11,7 @@ table = pd.DataFrame([[1, 2], [5, 3], [2, 9]], names, ["산미", "cost in $"])
 
 def test_hangul_dollars_and_tags_show_as_typed(lab, tmp_path):
     coffee = read(lesson("04"))
-    (cell,) = [cell for cell in coffee.cells if cell.source.startswith("table = beans")]
+    (cell,) = [cell for cell in coffee.cells if cell.source.startswith("my_file = ")]
     cell.source = TABLE
     nbformat.write(coffee, tmp_path / "own.ipynb")
 

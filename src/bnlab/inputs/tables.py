@@ -74,7 +74,7 @@ def _refuse_totals(rows: Any) -> None:
         if any(isinstance(part, str) and TOTAL.fullmatch(part) for part in parts):
             raise ValueError(
                 f"Row {row!r} is labelled as a total, and a total is not a sample. Leave it out "
-                f"with table.drop(index=[{row!r}]), or rename it if it is a sample."
+                f"with table = table.drop(index=[{row!r}]), or rename it if it is a sample."
             )
 
 
@@ -84,14 +84,14 @@ def _numbers(column: Any, label: object) -> Array:
     gaps = column.index[column.isna()].tolist()
     if len(gaps) == len(column):
         raise NotFiniteError(
-            f"Column {label!r} has only gaps (NaN). Remove every empty column with "
-            "table.dropna(axis=1, how='all')."
+            f"Column {label!r} has only gaps (NaN). If a file's lines end in a comma, pandas moves "
+            "every column under the wrong heading. Read it with datasets.read_table(file)."
         )
     if gaps:
         raise NotFiniteError(
             f"Column {label!r} has a gap (NaN) in {len(gaps)} of {len(column)} rows, first in row "
-            f"{gaps[0]!r}. Drop those rows with table.dropna(), or fill them with "
-            "table.fillna(...)."
+            f"{gaps[0]!r}. Drop those rows with table = table.dropna(), or fill them with "
+            "table = table.fillna(...)."
         )
     values: Array = column.to_numpy()
     infinite = column.index[np.abs(values) == math.inf].tolist()
@@ -117,8 +117,8 @@ def _refuse_text(column: Any, label: object) -> None:
         "thousands=',' for 1,200. It also takes sep=, na_values= and, for a title, skiprows=."
     )
     as_names = (
-        f"If it names the rows, use table.set_index({label!r}); to leave it out, use "
-        f"table.drop(columns={label!r}). If it should be numbers, correct it, or"
+        f"If it names the rows, use table = table.set_index({label!r}); to leave it out, use "
+        f"table = table.drop(columns={label!r}). If it should be numbers, correct it, or"
     )
     advice = "Correct it, or" if re.fullmatch(r"[-\d.,; ]+", value) else as_names
     raise ValueError(
