@@ -1,6 +1,7 @@
 """Where the tests find the lessons."""
 
 import symtable
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -8,6 +9,7 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 LESSONS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+RELEASES = sorted((ROOT / "tests" / "released").glob("*.zip"))
 
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -16,6 +18,13 @@ def lesson(number):
     """The lesson whose file name begins with this, such as "04"."""
     (path,) = [path for path in LESSONS if path.name.startswith(f"{number}_")]
     return path
+
+
+def released(release, suffix):
+    """The files of one of the RELEASES that end so: the text of each, by its name."""
+    with zipfile.ZipFile(release) as archive:
+        names = [name for name in archive.namelist() if name.endswith(suffix)]
+        return {Path(name).name: archive.read(name).decode() for name in names}
 
 
 def code_cells(path):

@@ -1,6 +1,8 @@
 """`bnlab copy`, and the options. `tests/install` runs the installed command and `bnlab lab`."""
 
 import os
+import subprocess
+import sys
 
 import pytest
 from course import LESSONS
@@ -21,11 +23,11 @@ def test_copy_writes_the_whole_course(tmp_path):
 
 def test_what_is_there_is_kept_and_named(tmp_path, capsys):
     (tmp_path / LESSONS[1].name).write_text("my work")
-    (tmp_path / LESSONS[2].name).symlink_to(tmp_path / "elsewhere")
+    (tmp_path / LESSONS[2].name).mkdir()
     main(["copy", str(tmp_path)])
     said = capsys.readouterr().out
     assert (tmp_path / LESSONS[1].name).read_text() == "my work"
-    assert (tmp_path / LESSONS[2].name).is_symlink()
+    assert (tmp_path / LESSONS[2].name).is_dir()
     assert f"kept {LESSONS[1].name}" in said
     assert f"wrote {len(LESSONS) - 2} of" in said
 
@@ -68,10 +70,58 @@ def test_a_tilde_that_names_no_user_is_part_of_the_name(tmp_path, monkeypatch):
 @pytest.mark.parametrize("where", [".", "bnlab-course", "bnlab-course/my data"])
 def test_lab_finds_the_course_from_beside_it_or_inside_it(where, tmp_path, monkeypatch):
     opened = []
-    monkeypatch.setattr(cli, "open_lab", lambda folder, *_, **__: opened.append(folder.resolve()))
+    monkeypatch.setattr(cli.lab, "start", lambda lesson, *_: opened.append(lesson.resolve().parent))
     main(["copy", str(tmp_path / "bnlab-course")])
     (tmp_path / where).mkdir(exist_ok=True)
     monkeypatch.chdir(tmp_path / where)
     main(["lab"])
     assert opened == [tmp_path / "bnlab-course"]
     assert len(list(tmp_path.rglob("*.ipynb"))) == len(LESSONS)
+
+
+def test_a_tilde_alone_is_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    main(["copy", "~/course"])
+    assert len(contents(tmp_path / "course")) == len(LESSONS)
+
+
+def test_a_hangul_name_is_printed_in_any_encoding(tmp_path):
+    """Windows writes to a pipe or a log in its old code page."""
+    command = [sys.executable, "-m", "bnlab", "copy", tmp_path / "내 수업"]
+    said = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert f"wrote {len(LESSONS)} of".encode() in said
+
+
+@pytest.mark.parametrize(
+    ("given", "folder", "passed"),
+    [
+        ("--ip 127.0.0.1", "bnlab-course", ["--ip=127.0.0.1"]),
+        ("--ip=127.0.0.1 mine --port 9000", "mine", ["--ip=127.0.0.1", "--port=9000"]),
+        ("--no-browser mine --debug", "mine", ["--no-browser", "--debug"]),
+        ("--ServerApp.port_retries 0", "bnlab-course", ["--ServerApp.port_retries=0"]),
+        ("mine --Other.name=a=b --no-solutions", "mine", ["--Other.name=a=b"]),
+    ],
+)
+def test_options_reach_jupyterlab(given, folder, passed, tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
+    monkeypatch.chdir(tmp_path)
+    main(["lab", *given.split()])
+    assert [path.name for path in tmp_path.iterdir()] == [folder]
+    assert [option for option in launches[0][:-1] if option != "--allow-root"] == passed
+    assert launches[0][-1].endswith(f"/lab/tree/{LESSONS[0].name}")
+
+
+@pytest.mark.parametrize(
+    "given",
+    ["--ip", "--no-such", "--no-such value", "--port 99999", "--port x", "--port-retries=x", "a b"],
+)
+def test_a_wrong_option_stops_lab_before_it_writes(given, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", print)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit) as caught:
+        main(["lab", *given.split()])
+    assert caught.value.code == 2
+    assert "error: " in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []

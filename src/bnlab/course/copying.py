@@ -1,14 +1,21 @@
-"""Give the reader a copy of the course to work in. No file of theirs is ever replaced."""
+"""Give the reader a copy of the course to work in. Nothing of theirs is ever lost."""
 
 import os
-import shutil
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from bnlab.course import notebooks
-from bnlab.course.notebooks import Notebook, as_bytes, fingerprint, is_edited, lessons, read, stamp
+from bnlab.course.notebooks import Notebook, as_bytes, is_edited, lessons, read, sound, stamp
 from bnlab.course.saving import drop_dead_widgets
 
 DEFAULT_FOLDER = Path("bnlab-course")
+EARLIER = "earlier"  # the folder for lessons that a newer revision has replaced
+HANDOUT_MARK = ".no-solutions"
+
+
+class HandoutError(Exception):
+    """A copy without solutions might still give answers away."""
 
 
 def default_folder() -> Path:
@@ -16,76 +23,115 @@ def default_folder() -> Path:
     if not DEFAULT_FOLDER.exists():
         for folder in (Path.cwd(), *Path.cwd().parents):
             if sum((folder / lesson.name).exists() for lesson in lessons()) > len(lessons()) / 2:
-                return folder.parent / DEFAULT_FOLDER if folder == notebooks.ORIGINALS else folder
+                in_a_clone = folder.name == "notebooks" and (folder.parent / "src/bnlab").is_dir()
+                return folder.parent / DEFAULT_FOLDER if in_a_clone else folder
     return DEFAULT_FOLDER
 
 
-def copy_course(folder: Path, solutions: bool = True) -> None:
-    """Write each lesson that `folder` lacks, and put any newer revision beside the reader's."""
-    folder.mkdir(parents=True, exist_ok=True)
-    written = 0
+def first_lesson(folder: Path) -> Path | None:
+    """The newest sound copy of the first lesson that has one."""
     for lesson in lessons():
-        target, original = folder / lesson.name, read(lesson)
-        if original is None:
-            print(f"skipped {lesson}: it is not a readable notebook")
-        elif os.path.lexists(target):
-            _offer_beside(target, original, solutions)
-        else:
-            if not solutions and is_edited(original):
-                print(f"note: {lesson} has been edited. Check that it holds none of your answers.")
-            _write(target, _for_the_reader(original, solutions))
+        copies = [folder / lesson.name, *sorted(folder.glob(f"{lesson.stem}.revision-*.ipynb"))]
+        revisions = {path: stamp(found)["revision"] for path in copies if (found := sound(path))}
+        if revisions:
+            return max(revisions, key=revisions.__getitem__)
+    return None
+
+
+def copy_course(folder: Path, solutions: bool = True) -> None:
+    """Write each lesson that `folder` lacks, and bring the others up to date."""
+    originals = _originals()
+    is_handout = not solutions or _is_handout(folder)
+    edited = [name for name, original in originals.items() if is_edited(original)]
+    if is_handout and edited:
+        raise HandoutError(
+            f"{notebooks.ORIGINALS / edited[0]} has been edited, so it may hold answers that a "
+            "folder without solutions must not get. If the edit is for the course, run: "
+            "make notebooks. If it is your own work, move it elsewhere and put the original back."
+        )
+    is_new = not any(folder.glob("*.ipynb"))
+    folder.mkdir(parents=True, exist_ok=True)
+    if is_handout and is_new:
+        _write(folder / HANDOUT_MARK, b"Lessons that bnlab writes here have no solutions.\n")
+
+    written = 0
+    for name, original in originals.items():
+        target = folder / name
+        if not os.path.lexists(target):
+            _write(target, _for_the_reader(original, not is_handout))
             written += 1
-    print(f"wrote {written} of {len(lessons())} lessons to {folder}")
-    if notebooks.CLONE and folder.resolve() == notebooks.CLONE / DEFAULT_FOLDER:
-        _carry_over(folder)
+            continue
+        try:
+            theirs = read(target)
+        except notebooks.DamagedError as damage:
+            print(f"kept {name}, but it is damaged: {damage}")
+            beside = _write_beside(target, original, not is_handout)
+            print(f"  a sound copy is beside it: {beside.name}")
+            continue
+        if not solutions and notebooks.has_solutions(theirs):
+            print(f"kept {name}: it is already there, WITH its solutions. Use a new folder.")
+        else:
+            written += _bring_up_to_date(target, theirs, original, solutions)
+    without = ", without solutions" * is_handout
+    print(f"wrote {written} of {len(lessons())} lessons to {folder}{without}")
+
+
+def _originals() -> dict[str, Notebook]:
+    originals = {}
+    for lesson in lessons():
+        try:
+            originals[lesson.name] = read(lesson)
+        except notebooks.DamagedError as damage:
+            print(f"skipped {lesson}, which is damaged: {damage}")
+    return originals
+
+
+def _is_handout(folder: Path) -> bool:
+    """The mark outlasts the lessons. Their stamps count too, as a hidden file is easily lost."""
+    stamps = (stamp(sound(path) or {}) for path in folder.glob("*.ipynb"))
+    return (folder / HANDOUT_MARK).exists() or any(not each["solutions"] for each in stamps)
+
+
+def _bring_up_to_date(target: Path, theirs: Notebook, original: Notebook, solutions: bool) -> bool:
+    """Return whether a newer revision has taken the place of `theirs`."""
+    old, new = stamp(theirs)["revision"], stamp(original)["revision"]
+    solutions = solutions and stamp(theirs)["solutions"]
+    if new <= old or notebooks.fingerprint(theirs) == notebooks.fingerprint(original):
+        print(f"kept {target.name}: it is already there")
+        return False
+    if target.is_symlink() or not notebooks.is_as_published(theirs):
+        beside = _write_beside(target, original, solutions)
+        print(f"kept {target.name}, but there is a newer revision: see {beside.name}, beside it")
+        return False
+    names = _names(target.parent / EARLIER / target.name, old)
+    earlier = next(name for name in names if not os.path.lexists(name))
+    earlier.parent.mkdir(exist_ok=True)
+    _write(earlier, target.read_bytes())
+    _write(target, _for_the_reader(original, solutions))
+    print(f"updated {target.name}: your unedited copy, with its outputs, is now in {EARLIER}/")
+    return True
+
+
+def _write_beside(target: Path, original: Notebook, solutions: bool) -> Path:
+    """If it was put there before, the reader may be working in it, so it stays."""
+    names = _names(target, stamp(original)["revision"])
+    beside = next(name for name in names if not os.path.lexists(name) or sound(name))
+    if not beside.exists():
+        _write(beside, _for_the_reader(original, solutions))
+    return beside
+
+
+def _names(lesson: Path, revision: int) -> Iterator[Path]:
+    yield lesson.with_suffix(f".revision-{revision}.ipynb")
+    for number in count(2):
+        yield lesson.with_suffix(f".revision-{revision}-{number}.ipynb")
 
 
 def _for_the_reader(original: Notebook, solutions: bool) -> bytes:
-    """In a clone, the original may hold the reader's work. Note that it has been copied."""
     drop_dead_widgets(original)
-    if is_edited(original):
-        original["metadata"]["bnlab"] = stamp(original) | {"carried": fingerprint(original)}
     if not solutions:
         notebooks.remove_solutions(original)
     return as_bytes(original)
-
-
-def _offer_beside(target: Path, original: Notebook, solutions: bool) -> None:
-    theirs, cells = read(target), fingerprint(original)
-    if theirs and not solutions and notebooks.has_solutions(theirs):
-        print(f"kept {target.name}: it is already there, WITH its solutions. Use a new folder.")
-        return
-    if theirs is None or cells in (fingerprint(theirs), stamp(theirs).get("carried")):
-        news = None
-    elif is_edited(original):
-        news = "the clone's notebooks folder has other edits", f"from-clone-{cells[:4]}"
-    elif (revision := stamp(original)["revision"]) > stamp(theirs)["revision"]:
-        news = "there is a newer revision", f"revision-{revision}"
-    else:
-        news = None
-    if news is None:
-        print(f"kept {target.name}: it is already there")
-        return
-    beside = target.with_suffix(f".{news[1]}.ipynb")
-    if not os.path.lexists(beside):
-        had_solutions = stamp(theirs or {}).get("solutions", True)
-        _write(beside, _for_the_reader(original, solutions and had_solutions))
-    print(f"kept {target.name}, but {news[0]}: see {beside.name}, beside it")
-
-
-def _carry_over(folder: Path) -> None:
-    """Bring along the reader's own files from the clone's notebooks folder, such as their data."""
-    for path in sorted(notebooks.ORIGINALS.iterdir()):
-        is_own = not path.name.startswith((".", "__")) and path not in lessons()
-        if is_own and not os.path.lexists(folder / path.name):
-            (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
-            print(f"carried over {path.name}")
-    edited = [path.name for path in lessons() if (found := read(path)) and is_edited(found)]
-    if edited:
-        print(
-            f"Your work in {notebooks.ORIGINALS} ({', '.join(edited)}) is now in {folder} too. "
-            "Go on there. To put the originals back, which the tests need: git restore notebooks"
-        )
 
 
 def _write(target: Path, content: bytes) -> None:
@@ -97,6 +143,6 @@ def _write(target: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.rename(target)
+        draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -16,8 +16,12 @@ SOLUTION = re.compile(r"\s*<details>\s*<summary>Solution</summary>.*?</details>"
 
 PACKAGE = Path(__file__).parent.parent
 # An installed package carries the lessons. In a clone, they are beside the source.
-CLONE = None if (PACKAGE / "lessons").is_dir() else PACKAGE.parents[1]
-ORIGINALS = PACKAGE / "lessons" if CLONE is None else CLONE / "notebooks"
+CARRIED = PACKAGE / "lessons"
+ORIGINALS = CARRIED if CARRIED.is_dir() else PACKAGE.parents[1] / "notebooks"
+
+
+class DamagedError(Exception):
+    """A file cannot be read as a notebook."""
 
 
 def lessons() -> list[Path]:
@@ -25,13 +29,37 @@ def lessons() -> list[Path]:
     return sorted(ORIGINALS.glob("[0-9][0-9]*_*.ipynb"))
 
 
-def read(path: Path) -> Notebook | None:
-    """The notebook in this file, or None if it cannot be read as one."""
+def read(path: Path) -> Notebook:
+    """The notebook in this file. A DamagedError says what is wrong with it."""
     try:
         notebook = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+    except OSError as error:
+        raise DamagedError(f"it cannot be opened ({error.strerror})") from None
+    except ValueError:
+        raise DamagedError("it is cut short or garbled") from None
+    if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
+        raise DamagedError("it has no cells")
+    for number, cell in enumerate(notebook["cells"], start=1):
+        match cell:
+            case {"cell_type": str(), "source": str() | list() as source} if all(
+                isinstance(line, str) for line in source
+            ):
+                continue
+        raise DamagedError(f"cell {number} is incomplete")
+    match notebook.get("metadata"):
+        case {"bnlab": dict() as ours} if isinstance(ours.get("revision", 1), int):
+            return notebook
+        case dict() as metadata if "bnlab" not in metadata:
+            return notebook
+    raise DamagedError("its metadata is missing or garbled")
+
+
+def sound(path: Path) -> Notebook | None:
+    """The notebook in this file, or None if it is missing or damaged."""
+    try:
+        return read(path)
+    except DamagedError:
         return None
-    return notebook if isinstance(notebook, dict) and "cells" in notebook else None
 
 
 def as_bytes(notebook: Notebook) -> bytes:
@@ -41,13 +69,14 @@ def as_bytes(notebook: Notebook) -> bytes:
 
 def stamp(notebook: Notebook) -> dict[str, Any]:
     """Our part of the notebook's metadata."""
-    return {"revision": 1, **notebook.get("metadata", {}).get("bnlab", {})}
+    return {"revision": 1, "solutions": True, **notebook.get("metadata", {}).get("bnlab", {})}
 
 
 def fingerprint(notebook: Notebook) -> str:
     """A short code that changes with the text of the cells, and not with their outputs."""
     sources = ["".join(cell["source"]) for cell in notebook["cells"]]
-    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:12]
+    written = [source for source in sources if source.strip()]  # Shift+Enter adds empty cells
+    return hashlib.sha256(json.dumps(written).encode()).hexdigest()[:12]
 
 
 def is_edited(notebook: Notebook) -> bool:
@@ -55,12 +84,19 @@ def is_edited(notebook: Notebook) -> bool:
     return bool(stamp(notebook).get("fingerprint") != fingerprint(notebook))
 
 
+def is_as_published(notebook: Notebook) -> bool:
+    """The opposite, which also knows the released lessons that have no fingerprint of their own."""
+    unstamped = Path(__file__).with_name("unstamped.txt").read_text("utf-8").split()
+    return not is_edited(notebook) or fingerprint(notebook) in unstamped
+
+
 def remove_solutions(notebook: Notebook) -> None:
     """Take out the folded solutions. Hints stay, and so do the answers to predictions."""
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
             cell["source"] = SOLUTION.sub("", "".join(cell["source"])).splitlines(keepends=True)
-    notebook["metadata"]["bnlab"] = stamp(notebook) | {"solutions": False}
+    own = {"solutions": False, "fingerprint": fingerprint(notebook)}
+    notebook["metadata"]["bnlab"] = stamp(notebook) | own
 
 
 def has_solutions(notebook: Notebook) -> bool:

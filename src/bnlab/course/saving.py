@@ -22,7 +22,7 @@ def drop_dead_widgets(notebook: Notebook) -> None:
 def before_saving(model: dict[str, Any], **_: Any) -> None:
     """Notebooks that have nothing to do with bnlab are left alone."""
     notebook = model.get("content") if model.get("type") == "notebook" else None
-    if notebook and any("bnlab" in "".join(cell["source"]) for cell in notebook["cells"]):
+    if notebook and any("bnlab" in "".join(cell.get("source", "")) for cell in notebook["cells"]):
         drop_dead_widgets(notebook)
 
 
