@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 
 from bnlab.claims import STRICT
 from bnlab.course.notebooks import fingerprint, is_edited, stamp
-from bnlab.course.saving import drop_dead_widgets
+from bnlab.course.saving import drop_dead_widgets, is_only_a_widget
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -36,9 +36,11 @@ def refresh(path: Path) -> None:
     revision = stamp(notebook)["revision"] + is_edited(notebook)
     stamped = {"bnlab": {"revision": revision, "fingerprint": fingerprint(notebook)}}
     notebook.metadata = nbformat.from_dict(METADATA | stamped)
-    drop_dead_widgets(notebook)
     for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if not is_only_a_widget(output)]
         cell.metadata.pop("execution", None)
+    drop_dead_widgets(notebook)
 
     draft = path.with_suffix(".draft")
     nbformat.write(notebook, draft)

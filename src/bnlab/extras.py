@@ -1,45 +1,113 @@
-"""Tell the reader what to install for the lessons that need PyTorch or TensorFlow."""
+"""What lessons 11, 12 and 14 need beyond the course: PyTorch, TensorFlow and two models."""
 
-import re
+import sys
 from importlib import metadata
 from importlib.util import find_spec
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from packaging.requirements import Requirement
+
+from bnlab.course import saved_results
+from bnlab.course.saved_results import UnavailableError
+
+CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
+OTHER_NAMES = {"tensorflow": ["tensorflow-cpu", "tensorflow-macos"]}
 
 
-def require_torch() -> None:
-    """Raise an error that gives the install command, unless the `torch` extra is installed."""
-    _require("torch")
+class MissingExtraError(UnavailableError, ModuleNotFoundError):
+    """A library is missing, or too old."""
 
 
-def require_pytorch() -> None:
-    """The same for PyTorch alone, without the rest of that extra."""
-    _require("torch", only="torch")
+class DownloadError(UnavailableError, RuntimeError):
+    """A model could not be fetched."""
 
 
 def require_frameworks() -> None:
-    """The same for the `frameworks` extra, which adds TensorFlow and Keras."""
-    _require("frameworks")
+    """Raise an error that gives the install command, unless the `frameworks` extra is installed."""
+    _require("11", "the `frameworks` extra", _wanted("bnlab", "frameworks"))
 
 
-def _require(extra: str, only: str = "") -> None:
-    marked = [line.partition(";") for line in metadata.requires("bnlab") or []]
-    wanted = [requirement.strip() for requirement, _, marker in marked if extra in marker]
-    wanted = [line for line in wanted if only in ("", _module(line))]
-    missing = {_module(line): line for line in wanted if find_spec(_module(line)) is None}
-    if not missing:
+def require_torch() -> None:
+    """The same for the `torch` extra, which has no TensorFlow and no Keras."""
+    # An installed `transformers` ignores a PyTorch that is older than it asks for.
+    for_transformers = _wanted("transformers", "torch") if _version("transformers") else []
+    _require("12", "the `torch` extra", _wanted("bnlab", "torch") + _torch(for_transformers))
+
+
+def require_pytorch() -> None:
+    """The same for PyTorch alone."""
+    _require("14", "PyTorch", _torch(_wanted("bnlab", "torch")))
+
+
+def download(model: str, revision: str, files: list[str]) -> Path:
+    """Fetch these files of one version of a model, unless they are cached. Return their folder."""
+    from huggingface_hub import constants, hf_hub_download
+
+    try:
+        paths = [hf_hub_download(model, file, revision=revision) for file in files]
+    except Exception as error:  # a connection can fail in many ways
+        host = urlsplit(constants.ENDPOINT).hostname
+        raise DownloadError(
+            f"Could not download {model} from {host}: {_cause(error)}\n\n"
+            f"Check your connection, that your network lets {host} through, and that the disk has "
+            "room. Then choose Run All Cells again. Files that arrived are kept." + _meanwhile("12")
+        ) from None
+    return Path(paths[0]).parent
+
+
+def _cause(error: BaseException) -> str:
+    """The hub's library wraps the cause in advice of its own. A file may be on another host."""
+    if (response := getattr(error, "response", None)) is not None:
+        return (
+            f"{urlsplit(str(response.url)).hostname} answered with status {response.status_code}."
+        )
+    if error.__cause__:
+        return _cause(error.__cause__)
+    return f"{type(error).__name__}: {str(error)[:200]}"
+
+
+def _wanted(package: str, extra: str) -> list[Requirement]:
+    every = map(Requirement, metadata.requires(package) or [])
+    return [each for each in every if each.marker and each.marker.evaluate({"extra": extra})]
+
+
+def _torch(requirements: list[Requirement]) -> list[Requirement]:
+    return [each for each in requirements if each.name == "torch"]
+
+
+def _require(lesson: str, needs: str, wanted: list[Requirement]) -> None:
+    unmet = [(each, fault) for each in wanted if (fault := _fault(each))]
+    if not unmet:
         return
-    command = "%pip install " + " ".join(f'"{line}"' for line in missing.values())
-    cpu_first = (
-        "\n\nOn Linux, that brings about 3 GB of GPU libraries, which the course does not use. To "
-        "get the 200 MB CPU build of PyTorch instead, run this first:\n\n"
-        "    %pip install torch --index-url https://download.pytorch.org/whl/cpu"
-    )
-    raise ModuleNotFoundError(
-        f"This lesson needs {'PyTorch' if only else f'the `{extra}` extra'}. Run this in a new "
-        "cell, and then choose "
-        f"Kernel > Restart Kernel and Run All Cells:\n\n    {command}"
-        + (cpu_first if "torch" in missing else "")
+    lines = {each.name: f'"{each.name}{each.specifier}"' for each, _ in unmet}
+    commands = []
+    # On Linux the usual PyTorch brings 3 GB for GPUs. Who has one already may want those.
+    if sys.platform == "linux" and find_spec("torch") is None:
+        commands.append(f"%pip install {lines.pop('torch')} --index-url {CPU_BUILDS}")
+    if lines:
+        commands.append(f"%pip install {' '.join(lines.values())}")
+    faults = {each.name: fault for each, fault in unmet}
+    raise MissingExtraError(
+        f"This lesson needs {needs}: {', '.join(faults.values())}. Run this in a new cell, "
+        "and then choose Kernel > Restart Kernel and Run All Cells:\n"
+        + "".join(f"\n    {command}" for command in commands)
+        + _meanwhile(lesson)
     )
 
 
-def _module(requirement: str) -> str:
-    return re.split(r"[^\w-]", requirement)[0].replace("-", "_")
+def _fault(wanted: Requirement) -> str:
+    if find_spec(wanted.name.replace("-", "_")) is None:
+        return f"{wanted.name} is missing"
+    found = _version(wanted.name)
+    is_old = found and not wanted.specifier.contains(found, prereleases=True)
+    return f"{wanted.name} {found} is too old" if is_old else ""
+
+
+def _version(name: str) -> str | None:
+    names = [name, *OTHER_NAMES.get(name, [])]
+    return next((found.version for n in names for found in metadata.distributions(name=n)), None)
+
+
+def _meanwhile(lesson: str) -> str:
+    return f"\n\n{saved_results.MEANWHILE}" if saved_results.stand_in(lesson) else ""

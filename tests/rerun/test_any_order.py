@@ -26,6 +26,7 @@ HELPER = (
 
 def shown(cell):
     """Text and pictures. Of a progress bar only the end counts, and of a download nothing."""
+    assert "error" not in [output.output_type for output in cell.outputs], cell.outputs
     text = "".join(output.get("text", "") for output in cell.outputs)
     data = [output.data for output in cell.outputs if "data" in output]
     data = [each for each in data if "B/s" not in each["text/plain"]]

@@ -8,6 +8,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from bnlab.course.saving import is_only_a_widget
 from website import markup
 from website.drawing import EXPLORER, PICTURE
 
@@ -68,7 +69,9 @@ def _blocks(notebook: NotebookNode) -> Iterator[str]:
         else:
             setup += _definitions(cell.source)
             yield _code(cell)
-            yield from (raw(_output(output)) for output in cell.outputs)
+            yield from (
+                raw(_output(output)) for output in cell.outputs if not is_only_a_widget(output)
+            )
     yield "</details>" if rank else ""
 
 

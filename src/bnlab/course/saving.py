@@ -19,6 +19,11 @@ def drop_dead_widgets(notebook: Notebook) -> None:
                 output.get("data", {}).pop(WIDGET_VIEW, None)
 
 
+def is_only_a_widget(output: dict[str, Any]) -> bool:
+    """Whether it is a widget with no still, such as the progress bar of a first download."""
+    return set(output.get("data", {})) - {"text/plain"} == {WIDGET_VIEW}
+
+
 def before_saving(model: dict[str, Any], **_: Any) -> None:
     """Notebooks that have nothing to do with bnlab are left alone."""
     notebook = model.get("content") if model.get("type") == "notebook" else None
