@@ -1,6 +1,7 @@
 """Writing, checking and keeping answers, with the real Pyodide."""
 
 import json
+import re
 import string
 
 import pytest
@@ -160,6 +161,84 @@ def test_answers_and_passes_survive_a_reload_another_tab_and_a_file(visitor, tmp
             expect(page.locator(".answer-file")).to_contain_text(
                 f"{bad.name} is no file of answers"
             )
+
+
+def test_undo_takes_back_only_the_learners_own_typing(visitor):
+    def undo(page):
+        part(page, "standardize", ".cm-content").press("ControlOrMeta+z")
+
+    with visitor() as me:
+        page, idle = me.open(FIRST), me.open(FIRST)
+        write(page, "standardize", "# mine")
+        page.reload()
+        for tab in (page, idle):
+            expect(part(tab, "standardize", ".cm-content")).to_have_text("# mine")
+            undo(tab)
+            assert saved(tab) == {"standardize": ["# mine", None]}
+        page.keyboard.press("End")
+        page.keyboard.type("!!")
+        assert saved(page) == {"standardize": ["# mine!!", None]}
+        undo(page)
+        undo(page)
+        assert saved(page) == {"standardize": ["# mine", None]}
+
+
+def saved(page):
+    stored = page.evaluate("({...localStorage})")
+    ours = {key: json.loads(text) for key, text in stored.items() if key.startswith("bnlab:")}
+    return {key.split(":")[-1]: [v.get("code"), v.get("passed")] for key, v in ours.items()}
+
+
+def test_a_stub_never_replaces_work_and_each_conflict_is_decided_alone(visitor, tmp_path):
+    stub = {name: code for path in LESSONS for name, code in exercises(read(path)).items()}
+    cases = {  # here, in the file, and afterwards: each a code and the code that passed
+        "standardize": (["# work", None], [stub["standardize"], "# p"], ["# work", "# p"]),
+        "BatchNorm": (["# work", None], [stub["BatchNorm"] + "\r\n", None], ["# work", None]),
+        "pool": (["# work", None], [" ", None], ["# work", None]),
+        "cross_entropy": ([stub["cross_entropy"], "# p"], ["# file", "# q"], ["# file", "# p"]),
+        "telling_batch": (["# keep", "# p"], ["# file", "# q"], ["# keep", "# p"]),
+        "batch_statistics": (["# replace", None], ["# file", "# q"], ["# file", "# q"]),
+    }
+    here, given = (
+        {name: dict(zip(("code", "passed"), case[i], strict=True)) for name, case in cases.items()}
+        for i in (0, 1)
+    )
+    stored = {f"bnlab:answer:{name}": json.dumps({"format": 1} | a) for name, a in here.items()}
+    stored["bnlab:answer:later"] = '{"format": 2, "code": "# from the future"}'
+    given["later"] = {"code": "# file", "passed": None}
+    (file := tmp_path / "answers.json").write_text(json.dumps({"format": 1, "answers": given}))
+    questions = []
+
+    def answer(question):
+        questions.append(question.message)
+        question.accept() if "# replace" in question.message else question.dismiss()
+
+    with visitor() as me:
+        page = me.open("index")
+        page.evaluate("stored => { Object.assign(localStorage, stored); }", stored)
+        page.on("dialog", answer)
+        page.locator("input[type=file]").set_input_files(file)
+        expect(page.locator(".answer-file [role=status]")).to_contain_text("Answers loaded")
+        expected = {name: case[2] for name, case in cases.items()}
+        assert saved(page) == expected | {"later": ["# from the future", None]}
+    assert ["# file" in question for question in questions] == [True, True]
+
+
+def test_python_starts_on_a_host_that_gives_every_file_the_wrong_type(visitor):
+    def as_text(route):
+        route.fulfill(response=route.fetch(), content_type="text/plain")
+
+    with visitor() as me:
+        me.context.route(re.compile(r"\.(wasm|zip|json)$"), as_text)
+        page = me.open(FIRST)
+        assert "standardize: correct" in verdict(page, "standardize", SOLUTIONS["standardize"])
+
+
+@pytest.mark.parametrize("file", ["pyodide.asm.wasm", "python_stdlib.zip"])
+def test_a_file_that_the_host_has_replaced_is_named(visitor, file):
+    with visitor() as me:
+        me.context.route(f"**/{file}", lambda route: route.fulfill(body="<h1>Please log in</h1>"))
+        assert f"{file} has 22 bytes" in verdict(me.open(FIRST), "standardize", "# mine")
 
 
 def test_format_1_opens_in_any_build_and_a_later_format_is_left_alone(visitor):

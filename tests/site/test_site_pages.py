@@ -106,8 +106,16 @@ def test_a_link_to_an_equation_opens_its_fold(visitor):
         expect(page.locator("details[open]")).to_have_count(2)
 
 
-def test_a_printed_lesson_has_its_folds_closed_and_the_learners_code(visitor):
+def as_in_an_older_browser(route):
+    """Firefox before 143 does not know this selector, and drops any rule that has it."""
+    route.fulfill(body=route.fetch().text().replace("::details-content", "::unknown"))
+
+
+@pytest.mark.parametrize("is_older", [False, True])
+def test_a_printed_lesson_has_its_folds_closed_and_the_learners_code(visitor, is_older):
     with visitor(color_scheme="dark") as me:
+        if is_older:
+            me.context.route("**/site.css*", as_in_an_older_browser)
         page = me.open("02_scale_and_shift")
         page.evaluate(OPEN_FOLDS)
         page.locator(".cm-content").first.fill("# my own words")

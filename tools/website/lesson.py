@@ -25,10 +25,10 @@ def raw(html: str) -> str:
     return f"````{{raw}} html\n{html}\n````" if html else ""
 
 
-def exercises(notebook: NotebookNode) -> list[str]:
-    """The names of its code exercises."""
+def exercises(notebook: NotebookNode) -> dict[str, str]:
+    """The starting code of each code exercise, by its name."""
     found = [CHECK.search(cell.source) for cell in notebook.cells if cell.cell_type == "code"]
-    return [match[1] for match in found if match]
+    return {match[1]: match.string[: match.start()] for match in found if match}
 
 
 def outputs_of(notebook: NotebookNode, kind: str) -> list[dict[str, Any]]:

@@ -1,7 +1,10 @@
 /** The buttons that download the learner's answers, and load them from such a file. */
 
+import type { Answer } from "./answers";
 import * as answers from "./answers";
-import { find, reason } from "./page";
+import { course, find, reason } from "./page";
+
+const SHOWN_LINES = 8; // of each side, in the question about a conflict
 
 function download(): string {
   const count = answers.all().size;
@@ -13,20 +16,46 @@ function download(): string {
   return `Answers in ${link.download}: ${count}.`;
 }
 
-function restore(text: string): string {
-  const [mine, given] = [answers.all(), answers.fromFile(text)];
-  const differing = [...given]
-    .filter(([name, answer]) => mine.has(name) && mine.get(name)?.code !== answer.code)
-    .map(([name]) => name);
+/** Whether the code is more than nothing, and more than the exercise's starting code. */
+function isWork(name: string, code: string): boolean {
+  const bare = (text = "") => text.replace(/\s/g, "");
+  const stubs = Object.values(course.exercises).map((onPage) => bare(onPage[name]));
+  return !["", ...stubs].includes(bare(code));
+}
+
+function excerpt(code: string): string {
+  const lines = code.trim().split("\n");
+  return [...lines.slice(0, SHOWN_LINES), ...(lines.length > SHOWN_LINES ? ["…"] : [])].join("\n");
+}
+
+/** Work is replaced only by other work, and only if the learner says so. */
+function merged(name: string, mine: Answer | undefined, given: Answer): Answer {
+  if (!mine) return given;
+  const passed = mine.passed ?? given.passed;
+  if (!isWork(name, given.code) || given.code === mine.code) return { code: mine.code, passed };
+  if (!isWork(name, mine.code)) return { code: given.code, passed };
   const question =
-    `The file has other code for: ${differing.join(", ")}. Replace what you wrote here? ` +
-    "Cancel keeps it, and loads only the rest.";
-  if (differing.length && !confirm(question)) for (const name of differing) given.delete(name);
-  for (const [name, { code, passed }] of given) {
-    answers.save(name, { code, passed: passed ?? mine.get(name)?.passed ?? null });
+    `Replace your code for ${name} with the file's? Cancel keeps yours.\n\n` +
+    `Yours:\n${excerpt(mine.code)}\n\nThe file's:\n${excerpt(given.code)}`;
+  if (!confirm(question)) return { code: mine.code, passed };
+  return { code: given.code, passed: given.passed ?? mine.passed };
+}
+
+function restore(text: string): string {
+  const [loaded, kept]: string[][] = [[], []];
+  for (const [name, given] of answers.fromFile(text)) {
+    let answer: Answer | undefined;
+    try {
+      answer = merged(name, answers.load(name), given);
+      answers.save(name, answer);
+    } catch {} // what this version cannot read is left as it is, and its exercise says why
+    (answer?.code === given.code ? loaded : kept).push(name);
   }
-  const refused = [...given.keys()].some(answers.isUnsaved);
-  return `Answers loaded: ${given.size}.${refused ? " This browser will not store them." : ""}`;
+  return (
+    `Answers loaded: ${loaded.length}.` +
+    (kept.length ? ` Your own are kept for: ${kept.join(", ")}.` : "") +
+    (loaded.some(answers.isUnsaved) ? " This browser will not store them." : "")
+  );
 }
 
 export function offerFile(holder: HTMLElement): void {

@@ -31,7 +31,7 @@ class Exercise {
       edit: () => this.save(),
       submit: () => this.check(),
     });
-    this.editor.code = this.stub;
+    this.editor.load(this.stub);
     this.part(".check").onclick = () => this.check();
     this.part(".reset").onclick = () => this.replace(this.stub, "the starting code");
     this.part(".back").onclick = () => this.replace(this.passed ?? "", "your answer that passed");
@@ -54,8 +54,8 @@ class Exercise {
   private replace(code: string, words: string): void {
     const losesNothing = [code, this.stub, this.passed].includes(this.editor.code);
     if ((losesNothing && !this.unreadable) || confirm(`Replace your code with ${words}?`)) {
-      this.editor.code = code;
       this.unreadable = "";
+      this.editor.replace(code);
       this.part(".verdict").replaceChildren();
       this.save();
     }
@@ -64,7 +64,10 @@ class Exercise {
   private showSaved(): void {
     try {
       const saved = answers.load(this.name);
-      if (saved) [this.editor.code, this.passed] = [saved.code, saved.passed];
+      if (saved) {
+        this.editor.load(saved.code);
+        this.passed = saved.passed;
+      }
     } catch (error) {
       this.unreadable = reason(error);
     }

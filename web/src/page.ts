@@ -2,8 +2,8 @@
 
 /** Written into each page by the build. */
 interface Course {
-  /** The names of the exercises, by page. */
-  exercises: Record<string, string[]>;
+  /** The starting code of each exercise, by page and name. */
+  exercises: Record<string, Record<string, string>>;
   /** The page of each numbered equation. */
   equations: Record<string, string>;
   /** The folder that holds Python, and the bytes of each file in it. */

@@ -7,7 +7,7 @@ export function showPasses(): void {
   const saved = answers.all();
   for (const link of document.querySelectorAll<HTMLAnchorElement>(".sidebar-tree a, .lessons a")) {
     const page = link.pathname.replace(/^.*\/|\.html$/g, "");
-    const names = course.exercises[page] ?? [];
+    const names = Object.keys(course.exercises[page] ?? {});
     const passed = names.filter((name) => saved.get(name)?.passed).length;
     link.querySelector(".passes")?.remove();
     if (passed) {

@@ -60,7 +60,8 @@ function ask(request: Request, onLoading: (share: number) => void): Promise<Verd
     } catch (error) {
       return fail(String(error));
     }
-    worker.onerror = () => fail("worker.js did not start.");
+    worker.onerror = () =>
+      fail("worker.js did not arrive, or the host did not send it as JavaScript.");
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (data.kind === "failed") return fail(data.reason);
       if (data.kind === "verdict") {

@@ -21,13 +21,24 @@ async function download({ folder, files }: ToWorker): Promise<Map<string, ArrayB
         onward.enqueue(chunk);
       },
     });
-    return [name, await new Response(response.body?.pipeThrough(counting)).arrayBuffer()] as const;
+    const bytes = await new Response(response.body?.pipeThrough(counting)).arrayBuffer();
+    // A host may change the line endings of a text file, and does no harm by that.
+    if (/\.(wasm|zip)$/.test(name) && bytes.byteLength !== files[name]) {
+      throw new Error(`From the host, ${name} has ${bytes.byteLength} bytes, not ${files[name]}`);
+    }
+    return [name, bytes] as const;
   });
   return new Map(await Promise.all(fetched));
 }
 
 async function start(order: ToWorker): Promise<Judge> {
   const files = await download(order);
+  // Pyodide gets the files from here. From a host that gives .wasm a wrong type, it never starts.
+  self.fetch = async (address) => {
+    const bytes = files.get(String(address).slice(order.folder.length));
+    const headers = { "Content-Type": "application/wasm" }; // the others' types are not read
+    return new Response(bytes, { status: bytes ? 200 : 404, headers });
+  };
   const { loadPyodide }: typeof import("pyodide") = await import(`${order.folder}pyodide.js`);
   const pyodide = await loadPyodide({
     indexURL: order.folder,
