@@ -5,29 +5,20 @@ import json
 import re
 from itertools import combinations
 
-import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from course import LESSONS, read
 from explorer_samples import text_boxes, texts
 from playwright.sync_api import expect
 from visiting import OPEN_FOLDS, PHONE, SITE
-from website import running
+from website import RUNS
+from website.drawing import EXPLORER
+from website.lesson import outputs_of
 
 CALL = re.compile(r"^explorers\.\w+\(.*\)\Z", re.MULTILINE | re.DOTALL)
 WITH_EXPLORERS = [path for path in LESSONS if any(CALL.search(c.source) for c in read(path).cells)]
 each_lesson = pytest.mark.parametrize("path", WITH_EXPLORERS, ids=lambda path: path.stem)
 
-# In the notebook's kernel: move each control to its ends and its middle, and leave it there.
-WALK = """
-def _walk(explorer):
-    state, moves = {}, []
-    for number, (name, control) in enumerate(explorer.controls.items()):
-        for stop in (0, len(control.values) - 1, len(control.values) // 2):
-            state[name] = control.values[stop]
-            moves.append([number, stop, control.names[stop], explorer.frame(**state)])
-    print("WALK" + __import__("json").dumps(moves))
-"""
 SHOWS = """([layer, svg]) => {
   const wanted = document.createElement('div');
   wanted.innerHTML = svg;
@@ -35,25 +26,17 @@ SHOWS = """([layer, svg]) => {
 }"""
 
 
-def walks(path, folder):
-    notebook = read(path)
-    last = max(number for number, cell in enumerate(notebook.cells) if CALL.search(cell.source))
-    del notebook.cells[last + 1 :]
-    for cell in notebook.cells:
-        cell.source = CALL.sub(r"_walk(\g<0>)", cell.source)
-    nbformat.write(notebook, folder / path.name)
-    outputs = [o for c in running.run(folder / path.name, WALK).cells for o in c.get("outputs", [])]
-    return [json.loads(o.text.split("WALK")[1]) for o in outputs if "WALK" in o.get("text", "")]
+def walks(path):
+    """For each explorer, the moves that the build made in the notebook's own kernel."""
+    return [explorer["walk"] for explorer in outputs_of(read(RUNS / path.name), EXPLORER)]
 
 
 @each_lesson
-def test_each_control_gives_the_notebooks_frame(visitor, path, tmp_path):
+def test_each_control_gives_the_notebooks_frame(visitor, path):
     with visitor() as me:
         page = me.open(path.stem)
         page.evaluate(OPEN_FOLDS)
-        for explorer, moves in zip(
-            page.locator(".explorer").all(), walks(path, tmp_path), strict=True
-        ):
+        for explorer, moves in zip(page.locator(".explorer").all(), walks(path), strict=True):
             layer = explorer.locator(".frame:visible").element_handle()
             for number, stop, name, frame in moves:
                 label = explorer.locator("label").nth(number)

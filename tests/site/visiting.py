@@ -7,6 +7,8 @@ from course import ROOT
 from website.hosting import hosted
 
 SITE = ROOT / "site"
+if not (SITE / "index.html").is_file():
+    raise FileNotFoundError("These tests need the site. Build it with: make site")
 PAGES = sorted(path.stem for path in SITE.glob("*.html"))
 LAPTOP, PHONE = 1280, 390
 OPEN_FOLDS = "document.querySelectorAll('details').forEach(fold => { fold.open = true; })"

@@ -4,3 +4,5 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "web"
+WORK = ROOT / "build" / "site"
+RUNS = WORK / "runs"  # the lessons, as the last build ran them

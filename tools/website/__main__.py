@@ -7,29 +7,22 @@ from pathlib import Path
 
 from sphinx.cmd.build import build_main
 
-from website import ROOT, assets, book, running
-
-WORK = ROOT / "build" / "site"
+from website import ROOT, RUNS, WORK, assets, book, running
 
 
-def assemble(site: Path, runs: Path, source: Path) -> None:
-    """Make the site from lessons that have run. If that fails, the old site stays."""
-    draft = source.with_name("draft")
-    for folder in (source, draft):
-        shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(runs / "files", source / "extra")
-    book.write(source, runs, python=assets.write(source))
+def build(site: Path) -> None:
+    """If the build fails, the old site stays."""
+    source, draft = WORK / "source", WORK / "draft"
+    shutil.rmtree(WORK, ignore_errors=True)
+    python = assets.write(source)  # first, as it is quick and needs the network
+    running.run_all(RUNS)
+    shutil.copytree(RUNS / "files", source / "extra", dirs_exist_ok=True)
+    book.write(source, RUNS, python)
     options = ["-q", "-W", "-c", str(Path(__file__).parent), "-d", str(source / "doctrees")]
     if build_main([*options, str(source), str(draft)]):
         sys.exit("The site was not built. Sphinx gives the reason above.")
     shutil.rmtree(site, ignore_errors=True)
     shutil.move(draft, site)
-
-
-def build(site: Path) -> None:
-    shutil.rmtree(WORK, ignore_errors=True)
-    running.run_all(WORK / "runs")
-    assemble(site, WORK / "runs", WORK / "source")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ BUNDLED = ["katex", "@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mo
 def write(source: Path) -> dict[str, Any]:
     """Fill `static/` and `extra/` for Sphinx. Return what a page needs in order to load Python."""
     static, python = source / "static", source / "python"
-    for folder in (static, python):
+    for folder in (static, python, source / "extra"):
         folder.mkdir(parents=True)
     _bundle("src/main.ts", "src/site.css", "--splitting", f"--outdir={static}")
     _bundle("src/typeset.ts", f"--outfile={source / 'typeset.mjs'}")

@@ -55,9 +55,19 @@ def _explorer(folder: Path, explorer: Explorer) -> dict[str, Any]:
         {"kind": c.kind, "label": c.label, "names": c.names, "start": c.values.index(c.start)}
         for c in explorer.controls.values()
     ]
-    wide = _layout(folder, explorer)
+    walk, wide = _walk(explorer), _layout(folder, explorer)
     layouts = {"wide": wide, "narrow": _layout(folder, narrow_explorer(explorer))}
-    return {EXPLORER: {"alt": explorer.picture.alt, "controls": controls, **layouts}}
+    return {EXPLORER: {"alt": explorer.picture.alt, "controls": controls, "walk": walk, **layouts}}
+
+
+def _walk(explorer: Explorer) -> list[tuple[int, int, str, str]]:
+    """Each control at its ends and its middle, with the frames. The tests make the same moves."""
+    state, moves = {}, []
+    for number, (name, control) in enumerate(explorer.controls.items()):
+        for stop in (0, len(control.values) - 1, len(control.values) // 2):
+            state[name] = control.values[stop]
+            moves.append((number, stop, control.names[stop], explorer.frame(**state)))
+    return moves
 
 
 def _layout(folder: Path, explorer: Explorer) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Run every lesson afresh, so that its numbers, its pictures and its frames come from one run."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 import nbformat
@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 
 from bnlab.claims import STRICT
 from bnlab.course.notebooks import lessons
+from website import ROOT
 
 # Lessons run side by side, with one core each.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -24,7 +25,7 @@ def run(lesson: Path, first_cell: str) -> nbformat.NotebookNode:
         coalesce_streams=True,
         resources={"metadata": {"path": lesson.parent}},
     )
-    tools = {"PYTHONPATH": str(Path(__file__).parent.parent)}
+    tools = {"PYTHONPATH": os.pathsep.join([str(ROOT / "src"), str(ROOT / "tools")])}
     client.execute(env=os.environ | ONE_THREAD | tools | {STRICT: "1"})
     del notebook.cells[0]
     return notebook
@@ -40,4 +41,8 @@ def run_all(folder: Path) -> None:
         print(f"ran {lesson.name}", flush=True)
 
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        list(pool.map(one, lessons()))
+        try:
+            for done in as_completed([pool.submit(one, lesson) for lesson in lessons()]):
+                done.result()
+        finally:
+            pool.shutdown(cancel_futures=True)
