@@ -11,11 +11,19 @@ FRAMEWORK_LESSONS := notebooks/11_frameworks.ipynb notebooks/12_in_real_networks
 	notebooks/14_your_own_model.ipynb
 OFFLINE_LESSONS := $(filter-out $(FRAMEWORK_LESSONS),$(sort $(wildcard notebooks/*.ipynb)))
 LESSONS ?= $(OFFLINE_LESSONS) $(FRAMEWORK_LESSONS)
-PYTEST := $(BIN)/python -m pytest --nbval --nbval-current-env
+PYTEST := $(BIN)/python -m pytest --nbval --nbval-current-env -n auto
+CPU_TORCH := $(BIN)/python -m pip install --no-deps --index-url https://download.pytorch.org/whl/cpu torch
+TESTED := tests/frameworks/versions.txt
+
+# pip installs a copy of the package. These commands run the working tree.
+export PYTHONPATH := $(CURDIR)/src
 
 .PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks bench site serve
 
+# After a pull, the installed copy follows, for whoever opens the lessons in another way.
 lab: $(VENV)/installed-course
+	@test -z "$$(find src notebooks -type f ! -name '*.pyc' -newer $<)" || \
+		{ $(BIN)/python -m pip install --quiet --no-deps . && touch $<; }
 	$(BIN)/python -m bnlab lab bnlab-course $(LAB_OPTIONS)
 
 edit: $(VENV)/installed-course
@@ -23,12 +31,11 @@ edit: $(VENV)/installed-course
 
 test: $(VENV)/installed-course
 	$(PYTEST) tests $(OFFLINE_LESSONS)
-	@echo "Left out, as they need PyTorch: $(notdir $(FRAMEWORK_LESSONS))"
-	@echo "make test-all runs those too."
 
-test-all: test site
-	$(PYTEST) tests/frameworks $(FRAMEWORK_LESSONS) tests/rerun tests/released tests/browser \
-		tests/site tests/install
+# The slowest come first, so that no core is left waiting at the end.
+test-all: site test
+	$(PYTEST) $(FRAMEWORK_LESSONS) tests/install tests/released tests/browser tests/rerun \
+		tests/site tests/frameworks
 
 test-oldest:
 	$(PYTHON) -m venv .venv-oldest
@@ -51,7 +58,7 @@ notebooks: $(VENV)/installed-course $(if $(filter $(FRAMEWORK_LESSONS),$(LESSONS
 	$(BIN)/python tools/refresh_notebooks.py $(LESSONS)
 
 site: $(VENV)/installed-pinned $(NODE_MODULES)
-	PYTHONPATH=tools $(BIN)/python -m website
+	PYTHONPATH=src:tools $(BIN)/python -m website
 
 serve:
 	@test -f site/index.html || { echo "There is no site yet. Build it with: make site"; exit 1; }
@@ -72,11 +79,16 @@ $(VENV)/installed-course: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -r requirements.txt
 	touch $@
 
-$(VENV)/installed-pinned: pyproject.toml tests/frameworks/versions.txt | $(VENV)/installed-course
-	$(BIN)/python -m pip install -e ".[dev,frameworks,site]" -r tests/frameworks/versions.txt
+# On Linux, PyPI's PyTorch brings 3 GB of GPU libraries. Elsewhere it is the CPU build already.
+$(VENV)/installed-pinned: pyproject.toml $(TESTED) | $(VENV)/installed-course
+	test "$$(uname)" != Linux || $(CPU_TORCH) -c $(TESTED)
+	$(BIN)/python -m pip install ".[dev,frameworks,site]" -r $(TESTED)
 	$(BIN)/python -m pip install --no-deps --upgrade --target $(VENV)/timm "timm~=1.0.32"
 	touch $@
 
+# A PyTorch that is there stays. Otherwise it is the tested one, if this Python can have that.
 $(VENV)/installed-%: pyproject.toml | $(VENV)/installed-course
-	$(BIN)/python -m pip install -e ".[$*]"
+	test "$$(uname)" != Linux || $(BIN)/python -m pip show -qq torch || \
+		$(CPU_TORCH) -c $(TESTED) || $(CPU_TORCH)
+	$(BIN)/python -m pip install ".[$*]"
 	touch $@

@@ -36,3 +36,11 @@ def blobs(rng):
     labels = rng.integers(3, size=161)
     x = (rng.normal(0, 2, (3, 6))[labels] + rng.normal(size=(161, 6))).astype(np.float32)
     return datasets.Dataset(x[:101], labels[:101], x[101:], labels[101:])
+
+
+@pytest.fixture(scope="module")
+def without_the_working_tree():
+    """For the tests of an installed package."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONPATH")
+        yield

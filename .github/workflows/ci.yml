@@ -25,16 +25,14 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install -r requirements.txt
       - run: >-
-          python -m pytest --nbval --nbval-current-env tests notebooks
+          python -m pytest --nbval --nbval-current-env -n auto tests notebooks
           -k "not 11_frameworks and not 12_in_real and not 14_your"
 
   everything:
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # the released lessons are read from the history
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -42,11 +40,6 @@ jobs:
         with:
           node-version: "22"
       - run: sudo apt-get update && sudo apt-get install -y fonts-nanum
-      - name: Install PyTorch without its GPU libraries
-        run: |
-          python -m venv .venv
-          .venv/bin/python -m pip install torch -c tests/frameworks/versions.txt \
-            --index-url https://download.pytorch.org/whl/cpu
       - run: make lint
       - run: make test-all # which builds site/, and drives it in the runner's Chrome
       - uses: actions/upload-pages-artifact@v4

@@ -11,9 +11,11 @@ COLAB = ["ipykernel==6.17.1", "ipywidgets==7.7.1", "ipython==7.34.0"]
 # JupyterLab 4 cannot show ipywidgets 7. Like Colab, JupyterLab 3 can.
 FRONT_END = ["jupyterlab==3.6.*", "jupyterlab_widgets==1.*"]
 
+pytestmark = pytest.mark.xdist_group("colab")
+
 
 @pytest.fixture(scope="module")
-def python(tmp_path_factory):
+def python(tmp_path_factory, without_the_working_tree):
     """An environment that had those packages first, and then got bnlab."""
     home = tmp_path_factory.mktemp("colab")
     subprocess.run([sys.executable, "-m", "venv", home], check=True)

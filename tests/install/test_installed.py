@@ -1,4 +1,4 @@
-"""Install into a new environment, from a wheel and from a git URL, and use it outside the clone."""
+"""Install into a new environment, in each of the README's ways, and use it outside the clone."""
 
 import json
 import os
@@ -11,6 +11,8 @@ import pytest
 from browser import chromium
 from course import LESSONS, ROOT
 
+pytestmark = pytest.mark.xdist_group("installed")
+
 
 def run(*command, cwd=None):
     result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
@@ -18,28 +20,37 @@ def run(*command, cwd=None):
     return result.stdout
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def programs(request, tmp_path_factory):
-    """The bin folder of a new environment. What it was installed from has been deleted."""
-    home = tmp_path_factory.mktemp(request.param)
-    source = home / "source"
-    for name in run("git", "ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
-        (source / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, source / name)
-    run(sys.executable, "-m", "venv", home / "venv")
-    pip = home / "venv" / "bin" / "pip"
+@pytest.fixture(scope="module")
+def home(tmp_path_factory, without_the_working_tree):
+    """A new environment, in a folder with a space and Hangul in its name."""
+    folder = tmp_path_factory.mktemp("install") / "내 문서"
+    run(sys.executable, "-m", "venv", folder / "venv")
+    yield folder
+    shutil.rmtree(folder)
 
-    if request.param == "wheel":
-        run(pip, "wheel", "--no-deps", "--wheel-dir", source / "dist", source)
-        run(pip, "install", *(source / "dist").glob("*.whl"))
+
+@pytest.fixture(scope="module", params=["requirements", "wheel", "git"])
+def programs(request, home):
+    """Its bin folder, with bnlab newly installed. What that came from has been deleted."""
+    source, pip = home / "source", [home / "venv" / "bin" / "python", "-m", "pip"]
+    for name in ("src", "notebooks", "etc"):
+        shutil.copytree(ROOT / name, source / name)
+    for name in ("pyproject.toml", "requirements.txt", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, source)
+
+    if request.param == "requirements":
+        run(*pip, "install", "-r", "requirements.txt", cwd=source)
+    elif request.param == "wheel":
+        run(*pip, "wheel", "--no-deps", "--wheel-dir", source / "dist", source)
+        run(*pip, "install", *(source / "dist").glob("*.whl"))
     else:
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]):
             run(*git, *step, cwd=source)
-        run(pip, "install", f"git+{source.as_uri()}")
+        run(*pip, "install", f"git+{source.as_uri()}")
     shutil.rmtree(source)
-    yield pip.parent
-    shutil.rmtree(home)
+    yield home / "venv" / "bin"
+    run(*pip, "uninstall", "--yes", "bnlab")
 
 
 def test_a_copied_lesson_runs(programs, tmp_path):

@@ -1,45 +1,46 @@
-"""Students keep their own copies of released lessons. Those must run on today's package.
-
-The lessons and the manual come from git, so this needs a clone with its history.
-"""
+"""Students keep their own copies of released lessons. Those must run on today's package."""
 
 import doctest
-import subprocess
 
 import nbformat
 import pytest
-from course import ROOT
+from course import LESSONS, RELEASES, read, released
 from nbclient import NotebookClient
 
-RELEASES = ["cbe7a51"]
+
+def code(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def git(*arguments):
-    return subprocess.check_output(["git", *arguments], cwd=ROOT, encoding="utf-8")
+def each(suffix):
+    for release in RELEASES:
+        for name, text in released(release, suffix).items():
+            yield f"{release.stem}:{name}", text
 
 
-def released(suffix):
-    """Every file with that suffix in every release, named as `git show` takes it."""
-    return [
-        f"{release}:{name}"
-        for release in RELEASES
-        for name in git("ls-tree", "-r", "--name-only", release).splitlines()
-        if name.endswith(suffix)
-    ]
+# nbval runs today's lessons, and with them any released one that has the same code.
+TODAYS = [code(read(path)) for path in LESSONS]
+OLD = {name: nbformat.reads(text, as_version=4) for name, text in each(".ipynb")}
+PAGES = dict(each(".md"))
 
 
-@pytest.mark.parametrize("lesson", released(".ipynb"))
-def test_a_released_lesson_runs_without_errors_or_warnings(lesson, tmp_path):
-    notebook = nbformat.reads(git("show", lesson), as_version=4)
+def test_both_releases_are_kept_whole():
+    counts = {release.stem: len(released(release, ".ipynb")) for release in RELEASES}
+    assert counts == {"cbe7a51": 13, "c1849ed": 16}
+
+
+@pytest.mark.parametrize("name", [name for name in OLD if code(OLD[name]) not in TODAYS])
+def test_a_released_lesson_runs_without_errors_or_warnings(name, tmp_path):
+    notebook = OLD[name]
     pictures = count_pictures(notebook)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     assert [output.text for output in outputs(notebook) if output.get("name") == "stderr"] == []
     assert count_pictures(notebook) == pictures > 0
 
 
-@pytest.mark.parametrize("page", [page for page in released(".md") if ">>>" in git("show", page)])
+@pytest.mark.parametrize("page", PAGES)
 def test_the_examples_of_a_released_manual_give_what_it_says(page):
-    examples = doctest.DocTestParser().get_doctest(git("show", page), {}, page, page, 0)
+    examples = doctest.DocTestParser().get_doctest(PAGES[page], {}, page, page, 0)
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     result = runner.run(examples)
     assert result.attempted > 0
