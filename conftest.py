@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent
 
 os.environ[STRICT] = "1"  # a lesson's claim that fails is an error
 os.environ["PYTHONPATH"] = str(ROOT / "src")  # the working tree is tested, not the installed copy
-if "PYTEST_XDIST_WORKER" in os.environ:
+if "PYTEST_XDIST_WORKER" in os.environ:  # each has one core
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 

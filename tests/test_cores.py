@@ -161,6 +161,12 @@ def test_a_small_network_uses_one_thread_and_puts_the_setting_back(width, expect
     assert counting.seen == [{expected for _ in before}] * 10
 
 
+def test_a_lesson_can_ask_for_one_thread_for_good():
+    with threadpool_limits(2, "blas"):
+        nn.use_one_thread()
+        assert threads() - {1} == set()
+
+
 def test_the_playground_uses_one_thread(blobs, monkeypatch):
     seen = []
     monkeypatch.setattr(side_by_side.SideBySide, "step", lambda *_: seen.append(threads()))

@@ -10,10 +10,11 @@ CORE = [path for path in LESSONS if "01" <= path.name[:2] <= "06"]
 
 
 def only_defines(source):
-    """Imports, functions, classes and constants have no result to show."""
+    """Imports, functions, classes, settings and constants have no result to show."""
     kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
     others = [ast.unparse(node) for node in ast.parse(source).body if not isinstance(node, kinds)]
-    return all(re.match(r"np\.set_printoptions|[A-Z_, ]+ = ", line) for line in others)
+    setting = r"np\.set_printoptions|nn\.use_one_thread|torch\.set_num_threads|[A-Z_, ]+ = "
+    return all(re.match(setting, line) for line in others)
 
 
 @each_lesson
@@ -50,6 +51,12 @@ def test_a_folded_section_ends_at_a_heading_that_begins_its_cell(path):
             assert not folded or cell.source.startswith("#"), cell.source
             folded = is_folded(cell)
     assert not folded
+
+
+@each_lesson
+def test_a_lesson_with_pytorch_keeps_to_one_thread(path):
+    code = "\n".join(cell.source for cell in code_cells(path))
+    assert ("torch.set_num_threads(1)" in code) == ("import torch" in code)
 
 
 IDIOMS = {  # how it looks in code or in its syntax tree, and the words that explain it

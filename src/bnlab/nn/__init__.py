@@ -12,6 +12,7 @@ from bnlab.nn.optimizers import SGD, Adam, Optimizer
 from bnlab.nn.recompute import recompute_statistics
 from bnlab.nn.residual import Residual
 from bnlab.nn.sequential import Sequential
+from bnlab.nn.threads import use_one_thread
 from bnlab.nn.training import History, endless_batches, evaluate, fit, minibatches, train_step
 
 __all__ = [
@@ -46,4 +47,5 @@ __all__ = [
     "recompute_statistics",
     "softmax_cross_entropy",
     "train_step",
+    "use_one_thread",
 ]

@@ -13,7 +13,14 @@ from typing import Any
 
 from bnlab.nn.base import Layer
 
-LARGE = 100_000  # weights in one layer. From here on, a second thread saves a fifth of the time.
+# Weights in one layer. Above this, more threads begin to pay. They also round differently, and an
+# assertion in lesson 06 of the first release, on 784 × 100 weights, depends on that.
+LARGE = 2**16
+
+
+def use_one_thread() -> None:
+    """From now on NumPy uses one thread, for large networks too."""
+    _controller().limit(limits=1)
 
 
 def threads_for(net: Layer) -> AbstractContextManager[Any]:
