@@ -1,7 +1,7 @@
 """Print the tables of docs/performance.md.
 
 Usage: python tools/bench.py [math] [sliders] [playground] [feedback] [clinic]
-       [verdict_counts] [website] [lessons] [fashion]
+       [verdict_counts] [website] [waiting] [lessons] [fashion]
 """
 
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 import bench_clinic
 import bench_math
 import bench_site
+import bench_waiting
 import numpy as np
 import psutil
 import torch
@@ -36,10 +37,12 @@ def header(*cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def ratio_row(label: str, ours: float, other: float, unit: str, target: float = 0) -> None:
+def ratio_row(
+    label: str, ours: float, other: float, unit: str, target: float = 0, decimals: int = 0
+) -> None:
     ratio = ours / other
     verdict = (target, "met" if ratio <= target else "**missed**") if target else ("none", "")
-    row(label, f"{ours:,.0f} {unit}", f"{other:,.0f} {unit}", f"{ratio:.2f}", *verdict)
+    row(label, *(f"{x:,.{decimals}f} {unit}" for x in (ours, other)), f"{ratio:.2f}", *verdict)
 
 
 def math() -> None:
@@ -135,6 +138,24 @@ def website() -> None:
         row(label, f"{value:.2g}", target, "met" if value <= target else "**missed**")
 
 
+def waiting() -> None:
+    with bench_waiting.release() as old:
+        header("Run All", "Today", f"At {bench_waiting.RELEASE}", "Ratio", "Target", "")
+        times = []
+        for name, *pair in bench_waiting.run_all_times(old):
+            times.append(pair)
+            ratio_row(name, *pair, "s", decimals=1)
+        ratio_row("all offline lessons", *np.sum(times, axis=0), "s", 0.6)
+        header(
+            "Settings of no lesson", "Today", f"At {bench_waiting.RELEASE}", "Ratio", "Target", ""
+        )
+        for name, today, before in bench_waiting.experiment_times(old):
+            ratio_row(name, today * 1e3, before * 1e3, "ms")
+    header("Two at once", "Both", "One alone", "Ratio", "Target", "")
+    for name, both, one in bench_waiting.two_at_once():
+        ratio_row(name, both, one, "s", 2.2, decimals=1)
+
+
 def lessons() -> None:
     header("Lesson", "Time", "Peak memory")
     for path in LESSONS:
@@ -144,7 +165,7 @@ def lessons() -> None:
 
 if __name__ == "__main__":
     parts = (math, sliders, playground, feedback, clinic, verdict_counts, website)
-    parts += (lessons, fashion)
+    parts += (waiting, lessons, fashion)
     sections = {part.__name__: part for part in parts}
     if not set(sys.argv[1:]) <= set(sections):
         sys.exit(__doc__)

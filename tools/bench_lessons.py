@@ -34,15 +34,15 @@ def fashion_cost(norm: str | None) -> tuple[list[float], float, int]:
 
 
 def _run(notebook: nbformat.NotebookNode) -> tuple[float, int]:
-    """Seconds from kernel start to shutdown, and the kernel's largest resident size in bytes."""
+    """Seconds from kernel start to shutdown, and the peak bytes of it and its workers."""
     client = NotebookClient(notebook, kernel_name="python3")
     start, peak = time.perf_counter(), 0
     with ThreadPoolExecutor(1) as pool:
         run = pool.submit(client.execute)
         while not run.done():
             with suppress(psutil.NoSuchProcess):  # the kernel ends while it is being watched
-                sizes = [child.memory_info().rss for child in psutil.Process().children()]
-                peak = max([peak, *sizes])
+                children = psutil.Process().children(recursive=True)
+                peak = max(peak, sum(child.memory_info().rss for child in children))
             time.sleep(0.05)
         run.result()
     return time.perf_counter() - start, peak

@@ -1,0 +1,132 @@
+"""The reader's wait, beside that of an earlier release, and with two lessons running at once."""
+
+import io
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from nbclient import NotebookClient
+
+from bnlab.claims import STRICT
+
+ROOT = Path(__file__).resolve().parent.parent
+RELEASE = "c1849ed"
+NEED_EXTRAS = "11", "12", "14"
+TRAINING = "06", "07", "08", "09", "10", "11", "12", "14"
+ROUNDS = 3
+
+SET_UP = """
+import time
+from bnlab import datasets, experiments, nn
+full = datasets.mnist()
+data = datasets.halved(full)
+x_train, x_val = (x.reshape(-1, 1, 28, 28) for x in (full.x_train, full.x_val))
+images = datasets.Dataset(x_train, full.y_train, x_val, full.y_val)
+parallel = {"parallel": True} if hasattr(experiments, "in_parallel") else {}
+grid = ["rms", "group"], [1e-3, 4e-3, 2e-2]
+
+def fit(net, data, batch_size, steps, lr=0.002, seed=7):
+    return nn.fit(net, data, nn.Adam(lr), batch_size, seed=seed, steps=steps, progress=False)
+
+def train(norm, lr, seed):
+    return fit(nn.mlp([196, 48, 48, 10], norm, seed=seed), data, 64, 300, lr, seed)
+
+def block(seed):
+    branch = nn.Sequential(nn.Linear(48, 96, seed=seed), nn.ReLU(), nn.Linear(96, 48, seed=seed))
+    return nn.Residual(branch, nn.RMSNorm(48), where="pre")
+"""
+# No lesson has these settings.
+EXPERIMENTS = {
+    "`sweep`, 18 runs": "experiments.sweep(train, *grid)",
+    "`sweep` in parallel": "experiments.sweep(train, *grid, **parallel)",
+    "`compare` in parallel, 8 runs": (
+        'experiments.compare(lambda n, s: train(n, 5e-3, s), ["batch", None], range(4), **parallel)'
+    ),
+    "`fit`, batches of 6": 'fit(nn.mlp([196, 40, 40, 10], "batch"), data, 6, 3000)',
+    "`fit`, 10 residual blocks": (
+        "fit(nn.Sequential(nn.Linear(196, 48, seed=0), *map(block, range(10)), nn.RMSNorm(48), "
+        "nn.Linear(48, 10, seed=0)), data, 80, 300)"
+    ),
+    "`fit`, convolutions on 28 × 28": (
+        "fit(nn.Sequential(nn.Conv2d(1, 6, 5, seed=0), nn.BatchNorm(6), nn.MaxPool2d(), nn.ReLU(), "
+        "nn.Conv2d(6, 12, 5, seed=0), nn.GroupNorm(3, 12), nn.MaxPool2d(), nn.ReLU(), "
+        "nn.Flatten(), nn.Linear(192, 10, seed=0)), images, 32, 250)"
+    ),
+    "`fit`, 784-120-120-10": 'fit(nn.mlp([784, 120, 120, 10], "layer"), full, 128, 500)',
+    "`fit`, 784-600-600-10": 'fit(nn.mlp([784, 600, 600, 10], "layer"), full, 256, 100)',
+    "`trial`, depth 30": 'experiments.trial(data, "layer", depth=30, batch_size=16, lr=0.02)',
+    "`record_unit_inputs`": (
+        'experiments.record_unit_inputs(nn.mlp([196, 48, 48, 10], "layer"), data, nn.SGD(0.2), '
+        "batch_size=40, steps=1500, every=15, seed=7)"
+    ),
+    "`take_reading`, 100 times": (
+        'net = nn.mlp([196, 48, 48, 10], "batch"); '
+        "[experiments.take_reading(net, data.x_train, data.y_train) for _ in range(100)]"
+    ),
+}
+
+
+@contextmanager
+def release() -> Iterator[Path]:
+    """A folder with the source and the lessons of RELEASE. It comes from the git history."""
+    done = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+    if done.returncode:
+        sys.exit(f"This compares with commit {RELEASE}, so it needs a clone with its history.")
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
+            archive.extractall(folder, filter="data")
+        for tree in (folder, ROOT):
+            subprocess.run([sys.executable, "-m", "compileall", "-q", f"{tree}/src"], check=True)
+        yield Path(folder)
+
+
+def run_all_times(old: Path) -> Iterator[tuple[str, float, float]]:
+    """For each offline lesson, today's seconds and the release's."""
+    for path in sorted(ROOT.glob("notebooks/*.ipynb")):
+        if not path.name.startswith(NEED_EXTRAS):
+            pairs = [[_run(tree, path.name) for tree in (ROOT, old)] for _ in range(ROUNDS)]
+            yield path.stem, *map(median, zip(*pairs, strict=True))
+
+
+def two_at_once() -> Iterator[tuple[str, float, float]]:
+    """For each lesson that trains, the seconds until two runs have both ended, and those of one."""
+    for path in sorted(ROOT.glob("notebooks/*.ipynb")):
+        if path.name.startswith(TRAINING):
+            with ThreadPoolExecutor(2) as pool:
+                both = max(pool.map(_run, [ROOT] * 2, [path.name] * 2))
+            yield path.stem, both, _run(ROOT, path.name)
+
+
+def experiment_times(old: Path) -> Iterator[tuple[str, float, float]]:
+    """Today's seconds and the release's, each in a new Python, so that workers must start."""
+    for name, code in EXPERIMENTS.items():
+        timed = f"start = time.perf_counter()\n{code}\nprint(time.perf_counter() - start)"
+        pairs = [
+            [_last_number(tree, SET_UP + timed) for tree in (ROOT, old)] for _ in range(ROUNDS)
+        ]
+        yield name, *map(median, zip(*pairs, strict=True))
+
+
+def _with(tree: Path) -> dict[str, str]:
+    return os.environ | {"PYTHONPATH": str(tree / "src")}
+
+
+def _last_number(tree: Path, code: str) -> float:
+    return float(subprocess.check_output([sys.executable, "-c", code], env=_with(tree)).split()[-1])
+
+
+def _run(tree: Path, name: str) -> float:
+    """Seconds from the kernel's start to its end."""
+    client = NotebookClient(nbformat.read(tree / "notebooks" / name, 4), kernel_name="python3")
+    start = time.perf_counter()
+    client.execute(env=_with(tree) | {STRICT: "1"})
+    return time.perf_counter() - start
