@@ -93,6 +93,14 @@ def test_what_cannot_work_in_parallel_is_named():
     assert in_parallel(abs, [-1]) == [1]
 
 
+def test_a_worker_lets_go_of_each_calls_copy_of_the_data():
+    notebook = {"data": np.ones(2_000_000), "psutil": psutil}
+    exec("def size(): return psutil.Process().memory_info().rss + data[0]", notebook)
+    exec("def train(_): return size()", notebook)
+    sizes = in_parallel(notebook["train"], range(40))
+    assert max(sizes) - min(sizes) < 8 * notebook["data"].nbytes
+
+
 def have_ended(ids):
     deadline = time.time() + 30
     while time.time() < deadline:

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from statistics import median
 
 import nbformat
 from nbclient import NotebookClient
@@ -22,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 RELEASE = "c1849ed"
 NEED_EXTRAS = "11", "12", "14"
 TRAINING = "06", "07", "08", "09", "10", "11", "12", "14"
-ROUNDS = 3
+ROUNDS = 3  # the fastest counts: now and then a kernel takes three seconds to end
 
 SET_UP = """
 import time
@@ -94,7 +93,7 @@ def run_all_times(old: Path) -> Iterator[tuple[str, float, float]]:
     for path in sorted(ROOT.glob("notebooks/*.ipynb")):
         if not path.name.startswith(NEED_EXTRAS):
             pairs = [[_run(tree, path.name) for tree in (ROOT, old)] for _ in range(ROUNDS)]
-            yield path.stem, *map(median, zip(*pairs, strict=True))
+            yield path.stem, *map(min, zip(*pairs, strict=True))
 
 
 def two_at_once() -> Iterator[tuple[str, float, float]]:
@@ -113,7 +112,7 @@ def experiment_times(old: Path) -> Iterator[tuple[str, float, float]]:
         pairs = [
             [_last_number(tree, SET_UP + timed) for tree in (ROOT, old)] for _ in range(ROUNDS)
         ]
-        yield name, *map(median, zip(*pairs, strict=True))
+        yield name, *map(min, zip(*pairs, strict=True))
 
 
 def _with(tree: Path) -> dict[str, str]:

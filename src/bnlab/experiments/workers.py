@@ -4,6 +4,7 @@ The pools of joblib and of `multiprocessing` start a process that ignores the re
 Jupyter then waits for it at every restart of the kernel. A worker ends when its pipe closes.
 """
 
+import gc
 import io
 import os
 import pickle
@@ -94,12 +95,14 @@ def serve() -> None:
     """The worker's side. Only answers may go down its pipe, so other output is turned aside."""
     answers, function = os.fdopen(os.dup(sys.stdout.fileno()), "wb"), b""
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    gc.freeze()  # so that collecting need not look through the modules
     with suppress(EOFError, BrokenPipeError), answers:  # the notebook has gone
         while True:
             new_function, item = pickle.load(sys.stdin.buffer)
             function = new_function or function
             answers.write(_answer(function, item))
             answers.flush()
+            gc.collect()  # a function and its variables refer to each other, and hold the data
 
 
 def _answer(function: bytes, item: bytes) -> bytes:
