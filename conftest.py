@@ -6,12 +6,13 @@ from pathlib import Path
 import matplotlib.font_manager  # noqa: F401  # its first import may print, and nbval would object
 import pytest
 
+import bnlab
 from bnlab.claims import STRICT
 
 ROOT = Path(__file__).parent
 
 os.environ[STRICT] = "1"  # a lesson's claim that fails is an error
-os.environ["PYTHONPATH"] = str(ROOT / "src")  # the working tree is tested, not the installed copy
+os.environ["PYTHONPATH"] = str(Path(bnlab.__file__).parents[1])  # src/, not the installed copy
 if "PYTEST_XDIST_WORKER" in os.environ:  # each has one core
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 

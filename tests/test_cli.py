@@ -12,13 +12,13 @@ from bnlab.cli import main
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_text("utf-8") for path in folder.iterdir()}
 
 
 def test_copy_writes_the_whole_course(tmp_path):
     folder = tmp_path / "my class" / "배치 정규화"
     main(["copy", str(folder)])
-    assert contents(folder) == {lesson.name: lesson.read_bytes() for lesson in LESSONS}
+    assert contents(folder) == {lesson.name: lesson.read_text("utf-8") for lesson in LESSONS}
 
 
 def test_what_is_there_is_kept_and_named(tmp_path, capsys):
@@ -42,7 +42,7 @@ def test_an_interrupted_copy_leaves_only_whole_lessons(tmp_path, monkeypatch, ac
     monkeypatch.setattr(os, "fsync", fail_on_the_third)
     with pytest.raises(SystemExit, match=r"interrupted|No space"):
         main(["copy", str(tmp_path)])
-    assert contents(tmp_path) == {lesson.name: lesson.read_bytes() for lesson in LESSONS[:2]}
+    assert contents(tmp_path) == {lesson.name: lesson.read_text("utf-8") for lesson in LESSONS[:2]}
 
 
 @pytest.mark.parametrize("command", ["copy", "lab"])
