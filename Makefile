@@ -12,7 +12,8 @@ FRAMEWORK_LESSONS := notebooks/11_frameworks.ipynb notebooks/12_in_real_networks
 OFFLINE_LESSONS := $(filter-out $(FRAMEWORK_LESSONS),$(sort $(wildcard notebooks/*.ipynb)))
 LESSONS ?= $(OFFLINE_LESSONS) $(FRAMEWORK_LESSONS)
 PYTEST := $(BIN)/python -m pytest --nbval --nbval-current-env -n auto
-CPU_TORCH := $(BIN)/python -m pip install --no-deps --index-url https://download.pytorch.org/whl/cpu torch
+CPU_TORCH := $(BIN)/python -m pip install torch --no-deps --retries 1 \
+	--index-url https://download.pytorch.org/whl/cpu
 TESTED := tests/frameworks/versions.txt
 
 # pip installs a copy of the package. These commands run the working tree.

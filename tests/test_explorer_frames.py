@@ -206,3 +206,11 @@ def test_a_cloud_of_dots_stands_where_its_points_are():
     x, y = ax.transData.transform(line.get_xydata()).T
     assert np.allclose(dots, np.column_stack([x, picture.bbox.height - y, 0 * x + 2]), atol=0.01)
     assert "fill-opacity: 0.5" in root.find("{*}g").get("style")
+
+
+@each_explorer
+def test_each_slider_shows_its_value_from_the_start(name):
+    view = View(make(name))
+    sliders = [control for control in view.explorer.controls.values() if control.kind == "slider"]
+    shown = [part.value for box in view.widget.children[0].children for part in box.children[1:]]
+    assert shown == [control.names[control.values.index(control.start)] for control in sliders]

@@ -123,6 +123,8 @@ def test_long_names_that_differ_only_at_the_end_can_be_told_apart(ends):
         for labels in (ax.get_yticklabels(), ax.get_xticklabels()):
             shown = [label.get_text() for label in labels]
             assert [(name[0], name[-1]) for name in shown] == [(n[0], n[-1]) for n in names]
+    in_the_menu = explorers.pick_a_cell(table).controls["row"].names
+    assert len({name[:25] for name in in_the_menu}) == 4  # a closed menu shows no more
 
 
 def check_by_hand(table):

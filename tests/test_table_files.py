@@ -90,10 +90,12 @@ def test_one_column(content, options, expected, table):
         ("산미,단맛\n1,2".encode("cp949"), "cp949"),
         ("My beans\n" + USUAL, "Line 1 has no heading for column 2.*title"),
         ("My beans,,\n" + USUAL, "title"),
-        ("a,b\n1,2\n3,4,5", "no heading for column 3"),
+        ("a,b\n1,2\n3,4,5", "Line 3 has more values"),
+        ("a,b\n1,2\n3,4\n5,6,7\n8,9", "Line 4 has more values"),
+        ("n,a\n1a,1\n2b,2", "names=True"),
         ("1,2\n3,4", "header=True.*header=False"),
         ("Kenya,1,2\nPeru,3,4", "header=True.*header=False"),
-        ("n,a,day\nx,1,2024-01-02", "Line 2, column 'day', holds '2024-01-02'.*first column"),
+        ("n,a,day\nx,1,2024-01-02", "Line 2, column 'day', holds '2024-01-02'.*that column.$"),
         ("a,b\n1,2\n\n3,", "Line 4, column 'b', is empty"),
         ("a,b\n1,2\nn/a,4\n5,6", "Line 3, column 'a', holds 'n/a'"),
         ("a,b\n5%,2\n6%,4", "holds '5%'"),
@@ -128,6 +130,8 @@ def test_the_reader_types_only_the_files_name(tmp_path):
     assert "Kenya" in cell.outputs[0].data["text/plain"]
     assert [output for output in outputs if output.output_type == "error"] == []
 
-    (error,) = run_with("my_beans.csv", tmp_path)[1].outputs
+    outputs, cell = run_with("my_beans.csv", tmp_path)
+    (error,) = cell.outputs
+    assert "NameError" in [output.get("ename") for output in outputs]  # and not the beans
     (line,) = error.traceback
     assert line.startswith("There is no file 'my_beans.csv' in ")

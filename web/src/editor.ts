@@ -48,5 +48,6 @@ export class Editor {
   /** Replace the code as the learner's own edit, which Undo takes back. */
   replace(code: string): void {
     this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: code } });
+    this.view.focus();
   }
 }

@@ -60,6 +60,8 @@ def copy_course(folder: Path, solutions: bool = True) -> None:
         if not os.path.lexists(target):
             _write(target, _for_the_reader(original, not is_handout))
             written += 1
+            if not is_new:
+                print(f"added {name}")
             continue
         try:
             theirs = read(target)
@@ -73,7 +75,8 @@ def copy_course(folder: Path, solutions: bool = True) -> None:
         else:
             written += _bring_up_to_date(target, theirs, original, solutions)
     without = ", without solutions" * is_handout
-    print(f"wrote {written} of {len(lessons())} lessons to {folder}{without}")
+    kept = f", and kept the other {len(originals) - written}" * (written < len(originals))
+    print(f"wrote {written} of {len(lessons())} lessons to {folder}{without}{kept}")
 
 
 def _originals() -> dict[str, Notebook]:
@@ -97,7 +100,8 @@ def _bring_up_to_date(target: Path, theirs: Notebook, original: Notebook, soluti
     old, new = stamp(theirs)["revision"], stamp(original)["revision"]
     solutions = solutions and stamp(theirs)["solutions"]
     if new <= old or notebooks.fingerprint(theirs) == notebooks.fingerprint(original):
-        print(f"kept {target.name}: it is already there")
+        if not notebooks.is_as_published(theirs):
+            print(f"kept {target.name}: it is already there, with your edits")
         return False
     if target.is_symlink() or not notebooks.is_as_published(theirs):
         beside = _write_beside(target, original, solutions)

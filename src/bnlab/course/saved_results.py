@@ -17,7 +17,7 @@ MEANWHILE = (
     "Until then, the other cells show the results that came with the lesson. "
     "An exercise that you write still runs."
 )
-LABEL = "[Saved result. This cell did not run here.]"
+LABEL = "[Saved result. This cell did not run here: the red message above says why.]"
 
 _stand_in: "StandIn | None" = None
 

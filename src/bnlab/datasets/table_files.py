@@ -56,7 +56,7 @@ def read_table(
     for line, name in rows.items():
         if TOTAL.fullmatch(name):
             raise TableError(f"Line {line}, {name!r}, is a total and not a sample. Delete it.")
-    numbers = _numbers(lines, headings, decimal, separator)
+    numbers = _numbers(lines, headings, decimal, separator, may_name=not names)
     return pd.DataFrame(numbers, [*rows.values()] or None, headings).rename_axis(title or None)
 
 
@@ -114,10 +114,13 @@ def _under_headings(lines: Lines, header: bool | None) -> tuple[list[str], Lines
     if header is False:
         return [f"column {place + 1}" for place in range(len(first))], lines
     if not all(first[1:]):
+        column = first.index("", 1)
+        longer = [number for number, cells in rest if cells[column]]
+        if 0 < len(longer) <= len(rest) / 2:
+            raise TableError(f"Line {longer[0]} has more values than there are headings.")
         raise TableError(
-            f"Line {line} has no heading for column {first.index('', 1) + 1}. If that line is a "
-            "title, delete it. Otherwise give every column a heading, and check that no line has "
-            "more values than the others."
+            f"Line {line} has no heading for column {column + 1}. If that line is a title, delete "
+            "it. Otherwise give every column a heading."
         )
     if header is None and all(map(is_number, first[1:] or first)):
         raise TableError(
@@ -132,12 +135,14 @@ def _is_amount(cell: str) -> bool:
 
 
 def _numbers(
-    lines: Lines, headings: list[str], decimal: str | None, separator: str
+    lines: Lines, headings: list[str], decimal: str | None, separator: str, may_name: bool
 ) -> list[list[float]]:
     styles = [decimal] if decimal else styles_that_fit(c for row in lines.values() for c in row)
     for line, cells in lines.items():
         for heading, cell in zip(headings, cells, strict=True):
             if fault := _fault(cell, styles, separator):
+                if may_name and heading == headings[0] and not is_number(cell):
+                    fault += " If this column names the rows, give read_table names=True."
                 raise TableError(f"Line {line}, column {heading!r}, {fault}")
     return [[as_number(cell, styles[0]) or 0 for cell in cells] for cells in lines.values()]
 
@@ -149,8 +154,7 @@ def _fault(cell: str, styles: list[str], separator: str) -> str:
     if not is_number(cell):
         return (
             f"holds {cell[:40]!r}, which is not a plain number such as -1200.5. Correct it, or "
-            "delete that line or that column. Only the first column can hold names or dates; "
-            "names=True tells read_table that it does."
+            "delete that line or that column."
         )
     if None in readings:
         return f"holds {cell}. Write all the numbers with a decimal point, or all with a comma."

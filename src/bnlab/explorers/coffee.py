@@ -8,15 +8,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from bnlab.explorers.controls import choice, slider
+from bnlab.explorers.controls import Control, choice, slider
 from bnlab.explorers.explorer import Explorer
 from bnlab.figures.digits import MOST_DIGITS, decimals_for, number, read, significant
 from bnlab.figures.style import BATCH, LAYER
 from bnlab.figures.tables import EPS, Table, table_picture
+from bnlab.figures.text import wrap, wrap_apart
 from bnlab.inputs import Array
 from bnlab.norms.family import batch_norm, layer_norm
 
 MOST_STEPS = 6
+MENU = 100, 9, 1  # the room in a closed menu, the size of its letters, and its lines
 NOISE = 1e-11  # what rounding leaves of a number that should be 0, as a share of its neighbours
 
 
@@ -48,7 +50,7 @@ def pick_a_cell(frame: Any) -> Explorer:
             caption.set_text(text)
 
     return Explorer(
-        picture, update, row=choice("row", table.rows), column=choice("column", table.columns)
+        picture, update, row=_menu("row", table.rows), column=_menu("column", table.columns)
     )
 
 
@@ -104,10 +106,16 @@ def change_a_cell(frame: Any) -> Explorer:
     return Explorer(
         picture,
         update,
-        row=choice("row", table.rows),
-        column=choice("column", table.columns),
+        row=_menu("row", table.rows),
+        column=_menu("column", table.columns),
         change=slider("steps to add", -MOST_STEPS, MOST_STEPS, 1, 0),
     )
+
+
+def _menu(label: str, names: list[str]) -> Control:
+    """A closed menu shows only how a name begins. Shorten those that would then look alike."""
+    apart = zip(names, wrap_apart(names, *MENU), strict=True)
+    return choice(label, [name if cut == wrap(name, *MENU) else cut for name, cut in apart])
 
 
 def _calculation(x: float, mean: float, var: float, x_hat: float, decimals: int) -> str:

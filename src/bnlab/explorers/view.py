@@ -111,6 +111,6 @@ def _box(widget: Any, control: Control) -> Any:
     parts = [widget]
     if control.kind == "slider":
         parts.append(widgets.Label().add_class("bnlab-value"))
-        widgets.dlink((widget, "label"), (parts[1], "value"))
+        widgets.dlink((widget, "index"), (parts[1], "value"), control.names.__getitem__)
     layout = {"width": f"{WIDTHS[control.kind]}px", "max_width": "95%", "margin": "2px 5% 2px 0"}
     return widgets.HBox(parts, layout=layout)
