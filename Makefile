@@ -22,9 +22,10 @@ export PYTHONPATH := $(CURDIR)/src
 .PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks bench site serve
 
 # After a pull, the installed copy follows, for whoever opens the lessons in another way.
+# That needs the network. Without it, the lessons open all the same.
 lab: $(VENV)/installed-course
-	@test -z "$$(find src notebooks -type f ! -name '*.pyc' -newer $<)" || \
-		{ $(BIN)/python -m pip install --quiet --no-deps . && touch $<; }
+	-@test -z "$$(find src notebooks -type f ! -name '*.pyc' -newer $<)" || \
+		{ $(BIN)/python -m pip install --quiet --no-deps --retries 0 . && touch $<; }
 	$(BIN)/python -m bnlab lab bnlab-course $(LAB_OPTIONS)
 
 edit: $(VENV)/installed-course
