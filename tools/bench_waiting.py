@@ -101,8 +101,8 @@ def two_at_once() -> Iterator[tuple[str, float, float]]:
     for path in sorted(ROOT.glob("notebooks/*.ipynb")):
         if path.name.startswith(TRAINING):
             with ThreadPoolExecutor(2) as pool:
-                both = max(pool.map(_run, [ROOT] * 2, [path.name] * 2))
-            yield path.stem, both, _run(ROOT, path.name)
+                both = min(max(pool.map(_run, [ROOT] * 2, [path.name] * 2)) for _ in range(2))
+            yield path.stem, both, min(_run(ROOT, path.name) for _ in range(2))
 
 
 def experiment_times(old: Path) -> Iterator[tuple[str, float, float]]:
