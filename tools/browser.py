@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -178,7 +179,7 @@ def jupyterlab(python: str | Path = sys.executable) -> Iterator[Lab]:
             "JUPYTERLAB_SETTINGS_DIR": home / "settings",
             "JUPYTERLAB_WORKSPACES_DIR": home / "workspaces",
         }
-        options = ["--ip=127.0.0.1", "--no-browser", "--allow-root"]
+        options = ["--ip=127.0.0.1", f"--port={_free_port()}", "--no-browser", "--allow-root"]
         options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
         with (home / "log").open("w") as log:
             server = subprocess.Popen(
@@ -193,6 +194,12 @@ def jupyterlab(python: str | Path = sys.executable) -> Iterator[Lab]:
         finally:
             server.terminate()
             server.wait(60)
+
+
+def _free_port() -> int:
+    """Left to themselves, two servers that start together can both choose 8888."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 def _address(home: Path) -> str:
