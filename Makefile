@@ -37,7 +37,7 @@ test: $(VENV)/installed-course
 # The slowest come first, so that no core is left waiting at the end.
 test-all: site test
 	$(PYTEST) $(FRAMEWORK_LESSONS) tests/install tests/released tests/browser tests/rerun \
-		tests/site tests/frameworks
+		tests/site tests/wording tests/builder tests/frameworks
 
 test-oldest:
 	$(PYTHON) -m venv .venv-oldest
@@ -68,7 +68,7 @@ serve:
 
 # OPENBLAS_CORETYPE can force an old kernel on NumPy alone, which would skew the ratios.
 bench: $(VENV)/installed-pinned $(NODE_MODULES)
-	env -u OPENBLAS_CORETYPE $(BIN)/python tools/bench.py $(SECTIONS)
+	env -u OPENBLAS_CORETYPE PYTHONPATH="$(CURDIR)/src:$(CURDIR)/tools" $(BIN)/python -m bench $(SECTIONS)
 
 $(NODE_MODULES): web/package-lock.json
 	npm --prefix web ci --ignore-scripts

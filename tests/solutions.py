@@ -6,12 +6,12 @@ import numpy as np
 from course import LESSONS, read
 
 from bnlab import nn
+from bnlab.course.handouts import solutions_in
 
 
 def solutions():
     """Every folded code solution in the lessons, by function name."""
-    prose = "\n".join(c.source for p in LESSONS for c in read(p).cells if c.cell_type == "markdown")
-    folded = re.findall(r"<summary>Solution</summary>(.*?)</details>", prose, re.S)
+    folded = [text for path in LESSONS for text in solutions_in(read(path))]
     return {
         name: code
         for text in folded

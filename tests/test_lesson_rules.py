@@ -39,7 +39,9 @@ def test_a_question_is_followed_by_a_fold_or_by_an_explorer_and_a_fold(path):
         if question := re.search(r"\*\*(Predict\.|Your guess).*", cell.source, re.S):
             assert "\n" not in question[0], "The question must end its cell."
             after = cells[place + 1 + ("explorers." in cells[place + 1].source)]
-            assert is_folded(after) or after.source.startswith("<details>"), question[0]
+            assert is_folded(after) or after.source.startswith('<details class="answer">'), (
+                question[0]
+            )
 
 
 @each_lesson

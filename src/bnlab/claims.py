@@ -1,12 +1,17 @@
 """State what a cell has found, in words, and check it."""
 
 import os
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bnlab.words import say
+
 STRICT = "BNLAB_STRICT_CLAIMS"
 RED, PLAIN = "\x1b[1;31m", "\x1b[0m"
+
+show: Callable[[str], object] = print  # the website sets claims apart from other output
 
 
 def claim(words: str, holds: ArrayLike) -> None:
@@ -14,6 +19,9 @@ def claim(words: str, holds: ArrayLike) -> None:
 
     A reader may change a lesson until a claim fails, so the lesson goes on. With the environment
     variable BNLAB_STRICT_CLAIMS set to 1, as in the tests, a claim that fails raises an error.
+
+    >>> claim("the squares are positive", np.array([-1, 2]) ** 2 > 0)
+    ✓ the squares are positive
     """
     answers = np.asarray(holds)
     if not isinstance(words, str) or answers.dtype != bool or answers.size == 0:
@@ -22,9 +30,9 @@ def claim(words: str, holds: ArrayLike) -> None:
             f"It was given {words!r} and {holds!r}."
         )
     if answers.all():
-        print(f"✓ {words}")
+        show(f"✓ {words}")
     elif os.environ.get(STRICT) == "1":
         raise AssertionError(f"This claim does not hold: {words}")
     else:
-        print(f"{RED}✗ Not true in this run:{PLAIN} {words}")
-        print("  The text describes the lesson as it came. You can go on.")
+        print(f"{RED}✗ {say('Not true in this run:')}{PLAIN} {words}")
+        print(" ", say("The text describes the lesson as it came. You can go on."))

@@ -7,13 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bnlab.course import lab
-from bnlab.course.copying import (
-    DEFAULT_FOLDER,
-    HandoutError,
-    copy_course,
-    default_folder,
-    first_lesson,
-)
+from bnlab.course.copying import DEFAULT_FOLDER, copy_course, default_folder, first_lesson
+from bnlab.course.handouts import HandoutError
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -10,6 +10,7 @@ from packaging.requirements import Requirement
 
 from bnlab.course import saved_results
 from bnlab.course.saved_results import UnavailableError
+from bnlab.words import say
 
 CPU_BUILDS = "https://download.pytorch.org/whl/cpu"
 OTHER_NAMES = {"tensorflow": ["tensorflow-cpu", "tensorflow-macos"]}
@@ -110,4 +111,4 @@ def _version(name: str) -> str | None:
 
 
 def _meanwhile(lesson: str) -> str:
-    return f"\n\n{saved_results.MEANWHILE}" if saved_results.stand_in(lesson) else ""
+    return "\n\n" + say(saved_results.WORDS["meanwhile"]) if saved_results.stand_in(lesson) else ""

@@ -15,6 +15,9 @@ def numerical_gradient(f: Callable[[Array], Any], x: ArrayLike, step: float = 1e
 
     Each entry is (f(x + step) - f(x - step)) / (2 step) with only that entry moved. `f` is
     given a float64 copy of `x`: in float32 such a small nudge would drown in rounding.
+
+    >>> numerical_gradient(lambda x: (x**2).sum(), [1, 3]).round(4)
+    array([2., 6.])
     """
     point = as_floats(x, "x").astype(np.float64)
     require_finite(point, "x")
@@ -40,6 +43,10 @@ def check_gradient(
 
     An entry may be off by `tolerance` times the largest numerical entry. If that is below 0.01,
     0.01 is used, so that rounding noise does not fail a gradient that is truly zero.
+
+    >>> check_gradient(lambda x: (x**2).sum(), [1, 3], gradient=[2, 5])
+    Traceback (most recent call last):
+    AssertionError: At index [1] the formula gives 5, but finite differences give 6.
     """
     claimed, measured = as_floats(gradient, "gradient"), numerical_gradient(f, x)
     if claimed.shape != measured.shape:

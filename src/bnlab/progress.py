@@ -5,18 +5,13 @@ from typing import Any
 
 
 def progress_bar(
-    total: int | None, unit: str, show: bool = True, doing: str = "training", stay: bool = True
+    total: int | None, unit: str, doing: str, show: bool = True, stay: bool = True
 ) -> Any:
     """A tqdm bar in plain text with no clock, so a saved notebook reads the same on every run."""
     from tqdm import tqdm
 
+    if not show:  # otherwise tqdm decides, by the environment variable TQDM_DISABLE
+        return tqdm(disable=True)
     count = "{percentage:3.0f}% |{bar:30}| {n}/{total}" if total else "{n}"
-    return tqdm(
-        total=total,
-        desc=doing,
-        bar_format=f"{{desc}} {count} {unit}",
-        ascii=" =",
-        file=sys.stdout,
-        leave=stay,
-        disable=not show,
-    )
+    layout = f"{{desc}} {count} {unit}"
+    return tqdm(total=total, desc=doing, bar_format=layout, ascii=" =", file=sys.stdout, leave=stay)

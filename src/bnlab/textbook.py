@@ -35,7 +35,11 @@ class Backward(NamedTuple):
 
 
 def batch_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forward:
-    """Normalize each column of x: lessons 01 and 02."""
+    """Normalize each column of x: lessons 01 and 02.
+
+    >>> textbook.batch_norm_forward(np.array([1, 3, 3, 9]), gamma=6, beta=10, eps=0).y
+    array([ 4.,  8.,  8., 20.])
+    """
     m = len(x)
     mu = x.sum(axis=0) / m  # (1.1)
     var = ((x - mu) ** 2).sum(axis=0) / m  # (1.2)
@@ -45,7 +49,12 @@ def batch_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forwa
 
 
 def batch_norm_backward(dy: Array, x: Array, gamma: Array, eps: float) -> Backward:
-    """Walk the graph of batch norm backwards, node by node: lesson 03."""
+    """Walk the graph of batch norm backwards, node by node: lesson 03.
+
+    >>> dy, x = np.array([[0, 0, 0, 12], [1, 3, 3, 9]])
+    >>> textbook.batch_norm_backward(dy, x, gamma=1, eps=0).mean_path
+    array([-1., -1., -1., -1.])
+    """
     m = len(x)
     mu, var, x_hat, _ = batch_norm_forward(x, gamma, np.zeros_like(gamma), eps)
     s = np.sqrt(var + eps)
@@ -64,7 +73,11 @@ def batch_norm_backward(dy: Array, x: Array, gamma: Array, eps: float) -> Backwa
 
 
 def layer_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forward:
-    """Normalize each row of x: lesson 04. `mu` and `var` are columns, of shape (m, 1)."""
+    """Normalize each row of x: lesson 04. `mu` and `var` are columns, of shape (m, 1).
+
+    >>> textbook.layer_norm_forward(np.array([[1, 3, 3, 9]]), gamma=6, beta=10, eps=0).y
+    array([[ 4.,  8.,  8., 20.]])
+    """
     D = x.shape[1]
     mu = x.sum(axis=1, keepdims=True) / D  # (4.1)
     var = ((x - mu) ** 2).sum(axis=1, keepdims=True) / D  # (4.2)
@@ -74,7 +87,12 @@ def layer_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forwa
 
 
 def layer_norm_backward(dy: Array, x: Array, gamma: Array, eps: float) -> Backward:
-    """Lesson 03's steps along the other axis. Gamma and beta still belong to the columns."""
+    """Lesson 03's steps along the other axis. Gamma and beta still belong to the columns.
+
+    >>> dy, x = np.array([[[0, 0, 0, 12]], [[1, 3, 3, 9]]])
+    >>> textbook.layer_norm_backward(dy, x, gamma=1, eps=0).mean_path
+    array([[-1., -1., -1., -1.]])
+    """
     D = x.shape[1]
     mu, var, x_hat, _ = layer_norm_forward(x, gamma, np.zeros_like(gamma), eps)
     s = np.sqrt(var + eps)

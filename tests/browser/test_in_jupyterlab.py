@@ -129,7 +129,7 @@ def test_a_sliders_value_follows_it_and_is_no_box_to_type_in(lab):
 
 FAULTY_EXPLORER = """
 from bnlab.explorers import Explorer
-from bnlab.explorers.controls import slider
+from bnlab.explorers.engine.controls import slider
 from bnlab.figures import Picture
 
 picture = Picture("", "")

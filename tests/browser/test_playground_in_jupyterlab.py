@@ -1,6 +1,6 @@
 """The playground in a real JupyterLab, where moves arrive while it is training."""
 
-from bench_playground import DEPTH, RATE, wait_for, write_notebook
+from bench.playground import DEPTH, RATE, wait_for, write_notebook
 
 WATCH = """explorer => {
   window.seen = new Set();

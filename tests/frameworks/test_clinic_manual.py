@@ -3,10 +3,14 @@
 import doctest
 from functools import partial
 
+import pytest
+import torch
 from course import ROOT
+from docstrings import NAMES, run_example
 
+from bnlab import clinic
 from bnlab.clinic.measuring import batches
-from bnlab.clinic.report import KINDS
+from bnlab.clinic.report import TITLES
 
 PAGE = ROOT / "docs" / "clinic.md"
 
@@ -17,5 +21,12 @@ def test_example(monkeypatch):
     assert (result.attempted > 0, result.failed) == (True, 0)
 
 
+@pytest.mark.parametrize("function", [clinic.diagnose, clinic.recomputed])
+def test_the_docstrings_example(function, monkeypatch):
+    monkeypatch.setattr(batches, "progress_bar", partial(batches.progress_bar, show=False))
+    torch.manual_seed(0)
+    run_example(function, NAMES | {"torch": torch})
+
+
 def test_every_fault_is_listed():
-    assert [code for code in KINDS if f"| `{code}` |" not in PAGE.read_text("utf-8")] == []
+    assert [code for code in TITLES if f"| `{code}` |" not in PAGE.read_text("utf-8")] == []

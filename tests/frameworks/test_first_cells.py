@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from bnlab.claims import STRICT
-from bnlab.course.saved_results import LABEL
+from bnlab.course.saved_results import WORDS
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -62,4 +62,6 @@ def test_a_failed_download_names_its_cause_and_costs_no_picture(status, cause, h
     assert "timm/resnet18.a1_in1k from 127.0.0.1: " in message
     assert cause in message.splitlines()[0]
     assert pictures(notebook) == pictures(read(lesson("12")))
-    assert LABEL not in notebook.cells[-1].outputs[0].text  # once it works, cells run again
+    assert (
+        WORDS["label"] not in notebook.cells[-1].outputs[0].text
+    )  # once it works, cells run again

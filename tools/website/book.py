@@ -1,7 +1,6 @@
 """Write the pages that Sphinx reads: the front page, the lessons and the manual."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,17 @@ from typing import Any
 import nbformat
 
 from bnlab.course.notebooks import lessons
-from bnlab.explorers.theme import dark_rules
-from website import ROOT, WEB, lesson, markup
+from bnlab.explorers.engine.theme import dark_rules
+from bnlab.words import Phrases, say
+from website import ROOT, WEB, lesson, markdown, markup
 from website.drawing import EXPLORER
 from website.formulas import TAG
 
 MANUAL = "installing website troubleshooting api clinic teaching performance contributing"
-TITLES = {"overview": "Overview", "digits": "The digits"}  # in the contents, in place of their own
-PARTS = {"Start": "00", "Core": "01", "Electives": "07"}  # each with its first lesson
+TITLES: Phrases = {"overview": "Overview", "digits": "The digits"}  # in the contents
+PARTS = {"start": "00", "core": "01", "electives": "07"}  # each with its first lesson
+CAPTIONS: Phrases = {"start": "Start", "core": "Core", "electives": "Electives", "manual": "Manual"}
 FRONT_EXPLORER = "02_scale_and_shift"  # the front page shows this lesson's first
-LINK = re.compile(r"(?<=\]\()(?!https?:)[\w./-]+\.\w+(?=[)#])")
 
 
 def write(source: Path, runs: Path, python: dict[str, Any]) -> None:
@@ -28,33 +28,24 @@ def write(source: Path, runs: Path, python: dict[str, Any]) -> None:
     manual |= {ROOT / "CHANGELOG.md": "changelog", ROOT / "src/bnlab/datasets/digits.md": "digits"}
     names = manual | {path: path.stem for path in lessons()}
 
-    texts = {path: path.read_text("utf-8") for path in manual}
-    texts |= {path: lesson.page(notebooks[path.stem], path.name) for path in lessons()}
-    for path, text in texts.items():
-        linked = _relinked(text, path.parent, names, source)
-        (source / f"{names[path]}.md").write_text(linked, "utf-8")
-    (source / "index.md").write_text(_front(notebooks, list(manual.values())), "utf-8")
-
+    texts = {name: path.read_text("utf-8") for path, name in manual.items()}
+    texts |= {name: lesson.page(notebook, f"{name}.ipynb") for name, notebook in notebooks.items()}
+    texts["index"] = _front(notebooks, list(manual.values()))
+    for name, text in texts.items():
+        (source / f"{name}.md").write_text(text, "utf-8")
+    for path in ROOT.glob("docs/*.gif"):
+        shutil.copy(path, source)
     (source / "extra" / "notebooks").mkdir()
     for path in lessons():
         shutil.copy(path, source / "extra" / "notebooks")
     (source / "static" / "dark.css").write_text(_dark_figures(notebooks), "utf-8")
+
     exercises = {name: lesson.exercises(notebook) for name, notebook in notebooks.items()}
-    equations = {tag: path.stem for path in lessons() for tag in TAG.findall(texts[path])}
+    tex = {name: "".join(markdown.formulas(texts[name])) for name in notebooks}
+    equations = {tag: name for name in notebooks for tag in TAG.findall(tex[name])}
     course = {"exercises": exercises, "equations": equations, "python": python}
     (source / "course.json").write_text(json.dumps(course))
-
-
-def _relinked(text: str, folder: Path, names: dict[Path, str], source: Path) -> str:
-    """All pages stand in one folder. A file that is no page is copied there."""
-
-    def new(match: re.Match[str]) -> str:
-        target = (folder / match[0]).resolve()
-        if target in names:
-            return f"{names[target]}.md"
-        return Path(shutil.copy(target, source)).name if target.is_file() else match[0]
-
-    return LINK.sub(new, text)
+    (source / "pages.json").write_text(json.dumps({p.name: f"{n}.md" for p, n in names.items()}))
 
 
 def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> str:
@@ -66,14 +57,19 @@ def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> st
     for part, names in parts.items():
         items = []
         for name in names:
-            opening = re.match(r"# (.*)\s+\*\*(.*?)\*\*", notebooks[name].cells[0].source)
-            items.append(f"- [{opening[1]}]({name}.md) {opening[2]}")
-        contents += [f"### {part}", "\n".join(["```{container} lessons", *items, "```"])]
-    for part, names in (parts | {"Manual": manual}).items():
+            title = markdown.opening_heading(notebooks[name].cells[0].source)
+            items.append(f"- [{title.words}]({name}.md) {markdown.first_bold(title.rest)}")
+        contents += [
+            f"### {say(CAPTIONS[part])}",
+            "\n".join(["```{container} lessons", *items, "```"]),
+        ]
+    for part, names in (parts | {"manual": manual}).items():
         entries = "\n".join(
-            f"{TITLES[name]} <{name}>" if name in TITLES else name for name in names
+            f"{say(TITLES[name])} <{name}>" if name in TITLES else name for name in names
         )
-        contents.append(f"```{{toctree}}\n:hidden:\n:caption: {part}\n\n{entries}\n```")
+        contents.append(
+            f"```{{toctree}}\n:hidden:\n:caption: {say(CAPTIONS[part])}\n\n{entries}\n```"
+        )
 
     explorer = lesson.outputs_of(notebooks[FRONT_EXPLORER], EXPLORER)[0]
     return (
@@ -82,7 +78,7 @@ def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> st
         .format(
             explorer=lesson.raw(markup.explorer(explorer)),
             contents="\n\n".join(contents),
-            answers=lesson.raw(markup.ANSWER_FILE),
+            answers=lesson.raw(markup.answer_file()),
         )
     )
 

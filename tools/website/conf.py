@@ -1,10 +1,17 @@
 """Sphinx's settings. The pages and the folders named here are made in build/site/source."""
 
-from pathlib import Path
+import json
 from typing import Any
 
+from docutils import nodes
+from myst_parser.mdit_to_docutils.sphinx_ import SphinxRenderer
+from myst_parser.parsers.mdit import create_md_parser
+from myst_parser.parsers.sphinx_ import MystParser
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.writers.html5 import HTML5Translator
+
+from website.markdown import for_the_site
 
 project = html_title = "bnlab"
 extensions = ["myst_parser", "sphinx.ext.githubpages", "website.formulas"]
@@ -34,20 +41,32 @@ html_theme_options = {
 }
 
 
-def _rank_captions(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
-    """Sphinx marks the captions of the contents as headings, but gives screen readers no level."""
-    tree = context["furo_navigation_tree"]
-    context["furo_navigation_tree"] = tree.replace('"heading"', '"heading" aria-level="2"')
+class Parser(MystParser):
+    """MyST, with our plugin."""
+
+    def parse(self, inputstring: str, document: nodes.document) -> None:
+        env = document.settings.env
+        parser = create_md_parser(env.myst_config, SphinxRenderer)
+        parser.use(for_the_site, json.loads((env.srcdir / "pages.json").read_bytes()))
+        parser.options["document"] = document
+        parser.render(inputstring)
+
+
+class Writer(HTML5Translator):
+    """Sphinx marks the captions of the contents as headings. Screen readers need a level too."""
+
+    def starttag(self, *args: Any, **attributes: Any) -> str:
+        level = {"aria-level": "2"} if attributes.get("ROLE") == "heading" else {}
+        return super().starttag(*args, **attributes, **level)
 
 
 def setup(app: Sphinx) -> None:
-    source = Path(app.srcdir)
-
     def add_folders(app: Sphinx, config: Config) -> None:
-        config.html_static_path = [str(source / "static")]
-        config.html_extra_path = [str(source / "extra")]
+        config.html_static_path = [str(app.srcdir / "static")]
+        config.html_extra_path = [str(app.srcdir / "extra")]
 
     app.connect("config-inited", add_folders)
-    app.connect("html-page-context", _rank_captions, priority=900)  # after the theme
-    course = (source / "course.json").read_text("utf-8")
+    app.add_source_parser(Parser, override=True)
+    app.set_translator("html", Writer)
+    course = (app.srcdir / "course.json").read_text("utf-8")
     app.add_js_file(None, body=course, type="application/json", id="bnlab-course")

@@ -13,14 +13,17 @@ from pathlib import Path
 from typing import Any
 
 from IPython import get_ipython
+from IPython.display import display
 from PIL import Image
 
+from bnlab import claims
 from bnlab.explorers import Explorer
-from bnlab.explorers.svg import with_own_ids
-from bnlab.figures.picture import Picture
-from website.phone import narrow, narrow_explorer
+from bnlab.explorers.engine.svg import with_own_ids
+from bnlab.figures.picture import NARROW, Picture, redrawn
 
-PICTURE, EXPLORER = "application/x.bnlab.picture+json", "application/x.bnlab.explorer+json"
+PICTURE, EXPLORER, CLAIM = (
+    f"application/x.bnlab.{k}+json" for k in ("picture", "explorer", "claim")
+)
 LETTERS_PER_FILE = 300_000  # of frames, before they are compressed
 
 
@@ -29,6 +32,7 @@ def draw_into(folder: str) -> None:
     formatter = get_ipython().display_formatter.mimebundle_formatter
     formatter.for_type(Picture, partial(_picture, Path(folder)))
     formatter.for_type(Explorer, partial(_explorer, Path(folder)))
+    claims.show = lambda line: display({CLAIM: {"line": line}}, raw=True)
 
 
 def short_hash(data: bytes) -> str:
@@ -36,9 +40,8 @@ def short_hash(data: bytes) -> str:
 
 
 def _picture(folder: Path, picture: Picture) -> dict[str, Any]:
-    wide = _still(folder, picture)
-    narrow(picture)
-    return {PICTURE: {"alt": picture.alt, "wide": wide, "narrow": _still(folder, picture)}}
+    wide, narrow = (_still(folder, each) for each in (picture, redrawn(picture, NARROW)))
+    return {PICTURE: {"alt": picture.alt, "wide": wide, "narrow": narrow}}
 
 
 def _still(folder: Path, picture: Picture) -> dict[str, Any]:
@@ -56,7 +59,7 @@ def _explorer(folder: Path, explorer: Explorer) -> dict[str, Any]:
         for c in explorer.controls.values()
     ]
     walk, wide = _walk(explorer), _layout(folder, explorer)
-    layouts = {"wide": wide, "narrow": _layout(folder, narrow_explorer(explorer))}
+    layouts = {"wide": wide, "narrow": _layout(folder, redrawn(explorer, NARROW))}
     return {EXPLORER: {"alt": explorer.picture.alt, "controls": controls, "walk": walk, **layouts}}
 
 

@@ -3,19 +3,26 @@
 import io
 import json
 import linecache
-import re
 import traceback
 from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
-from dataclasses import replace
 from typing import Any
 
-from bnlab.exercises import Verdict, check
+from bnlab.exercises.checking import examine
+from bnlab.exercises.records import Crash, Finding
+from bnlab.exercises.wording import worded
+from bnlab.words import Note, Phrases
 
-WHAT_IS_HERE = (
-    "On this page you have NumPy, your other answers, and the lesson's functions and written-out "
-    "numbers. What the lesson computed, and its other libraries, are only in the notebook."
-)
+WORDS: Phrases = {
+    "unreadable": "Python cannot read line {number}.",
+    "unreadable: no line": "Python cannot read your code.",
+    "raised": "Your code raised the error below, before it could be checked.",
+    "undefined": "Your code must define `{name}`. Keep that name in the first line.",
+    "other": "Your answer to `{name}` has an error of its own. Check that one first.",
+    "surroundings": "On this page you have NumPy, your other answers, and the lesson's functions "
+    "and written-out numbers. What the lesson computed, and its other libraries, are only in the "
+    "notebook.",
+}
 
 
 def judge(request: str, starting: Callable[[str], None]) -> str:
@@ -35,43 +42,41 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     answer, printed = given["answer"], io.StringIO()
     starting(name := answer["name"])
     home.pop(name, None)
-    verdict = _run(answer, home, printed) or _check(name, home)
-    if isinstance(verdict, str):
-        verdict = Verdict(name, "not right yet", *verdict.split("\n", 1))
-    for other in broken:
-        if f"name '{other}' is not defined" in verdict.details:
-            advice = f"Your answer to `{other}` has an error of its own. Check that one first."
-            verdict = replace(verdict, message=f"{verdict.message}\n{advice}")
-    if re.search("^(NameError|ModuleNotFoundError)", verdict.details, re.MULTILINE):
-        verdict = replace(verdict, message=f"{verdict.message}\n{WHAT_IS_HERE}")
-    verdict = verdict.with_printed(printed.getvalue(), "Your code printed:")
-    parts = {"passed": verdict.passed, "status": verdict.status, "message": verdict.message}
-    return json.dumps(parts | {"details": verdict.details.strip("\n")})
+    found = _run(answer, home, printed) or _examine(name, home)
+    error = found.crash and found.crash.error
+    if type(error) is NameError and error.name in broken:
+        found.notes.append(_note("other", name=error.name))
+    if type(error) in (NameError, ModuleNotFoundError):
+        found.notes.append(_note("surroundings"))
+    found.printed["printed by the cell"] = printed.getvalue()
+    verdict = worded(name, found)
+    parts = "passed", "heading", "message", "details"
+    return json.dumps({part: getattr(verdict, part) for part in parts})
 
 
-def _run(answer: dict[str, str], home: dict[str, Any], printed: io.StringIO) -> str:
-    """Run it as a cell. Return what went wrong, if anything: a line of advice, then the error."""
-    code, file = answer["code"], f"your answer to {answer['name']}"
+def _run(answer: dict[str, str], home: dict[str, Any], printed: io.StringIO) -> Finding | None:
+    """Run it as a cell. Return what went wrong, if anything."""
+    code, file = answer["code"], f"{answer['name']}.answer"
     linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
     try:
         compiled = compile(code, file, "exec")
     except SyntaxError as error:
-        shown = traceback.format_exception_only(error)
-        where = f"line {error.lineno}" if error.lineno else "your code"
-        return f"Python cannot read {where}.\n{''.join(shown[bool(error.lineno) :])}"
+        kind = "unreadable" if error.lineno else "unreadable: no line"
+        return Finding([_note(kind, number=error.lineno)], crash=Crash(error))
     try:
         with redirect_stdout(printed):
             exec(compiled, home)
     except BaseException as error:
         frame = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file][-1]
-        return (
-            "Your code raised the error below, before it could be checked.\n"
-            f"line {frame.lineno}:\n    {frame.line}\n{type(error).__name__}: {error}"
-        )
-    return ""
+        return Finding([_note("raised")], crash=Crash(error, frame.lineno, frame.line))
+    return None
 
 
-def _check(name: str, home: dict[str, Any]) -> Verdict | str:
+def _examine(name: str, home: dict[str, Any]) -> Finding:
     if not callable(home.get(name)):
-        return f"Your code must define `{name}`. Keep that name in the first line."
-    return check(name, home[name])
+        return Finding([_note("undefined", name=name)])
+    return examine(name, home[name])
+
+
+def _note(kind: str, **facts: Any) -> Note:
+    return Note(kind, WORDS[kind], **facts)

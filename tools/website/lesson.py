@@ -1,24 +1,17 @@
 """Turn a notebook that has run into a page of Markdown for Sphinx."""
 
 import ast
-import re
 from collections.abc import Iterator
 from html import escape
+from itertools import groupby
 from typing import Any
 
 from nbformat import NotebookNode
 
 from bnlab.course.saving import is_only_a_widget
-from website import markup
-from website.drawing import EXPLORER, PICTURE
-
-# How a lesson marks what differs between JupyterLab and the site. docs/website.md describes them.
-NOTEBOOK_ONLY = "notebook-only"
-NOTEBOOK_WORDS = re.compile(rf' ?<(span|div) class="{NOTEBOOK_ONLY}">.*?</\1>', re.DOTALL)
-SITE_WORDS = re.compile(r"<!-- site:(.*?) ?-->", re.DOTALL)
-
-CHECK = re.compile(r'\s*^check\("(\w+)", \1\)\s*\Z', re.MULTILINE)
-HEADING = re.compile(r"(#+) (.*)")
+from bnlab.words import say
+from website import markdown, markup
+from website.drawing import CLAIM, EXPLORER, PICTURE
 
 
 def raw(html: str) -> str:
@@ -27,8 +20,7 @@ def raw(html: str) -> str:
 
 def exercises(notebook: NotebookNode) -> dict[str, str]:
     """The starting code of each code exercise, by its name."""
-    found = [CHECK.search(cell.source) for cell in notebook.cells if cell.cell_type == "code"]
-    return {match[1]: match.string[: match.start()] for match in found if match}
+    return dict(filter(None, map(_exercise, notebook.cells)))
 
 
 def outputs_of(notebook: NotebookNode, kind: str) -> list[dict[str, Any]]:
@@ -38,13 +30,11 @@ def outputs_of(notebook: NotebookNode, kind: str) -> list[dict[str, Any]]:
 
 def page(notebook: NotebookNode, file: str) -> str:
     """`file` is the name under which the notebook can be downloaded."""
-    title, rest = "\n\n".join(filter(None, _blocks(notebook))).split("\n", 1)
-    download = raw(
-        f'<p class="download-lesson"><a href="notebooks/{file}" download>Download this notebook</a>'
-        ' to <a href="installing.html">run and change</a> its experiments.</p>'
-    )
-    ending = raw(markup.ANSWER_FILE) if exercises(notebook) else ""
-    return "\n\n".join([title, download, rest, ending])
+    title = markdown.opening_heading("\n\n".join(filter(None, _blocks(notebook))))
+    if title is None:
+        raise ValueError(f"{file} must begin with a heading, which is its page's title.")
+    ending = raw(markup.answer_file()) if exercises(notebook) else ""
+    return "\n\n".join([f"# {title.words}", raw(markup.download(file)), title.rest, ending])
 
 
 def _blocks(notebook: NotebookNode) -> Iterator[str]:
@@ -52,54 +42,63 @@ def _blocks(notebook: NotebookNode) -> Iterator[str]:
     rank = 0  # of the open fold
     setup: list[str] = []
     for cell in notebook.cells:
-        heading = HEADING.match(cell.source) if cell.cell_type == "markdown" else None
-        if heading and len(heading[1]) <= rank:
+        heading = markdown.opening_heading(cell.source) if cell.cell_type == "markdown" else None
+        if heading and heading.rank <= rank:
             rank = 0
             yield "</details>"
-        if NOTEBOOK_ONLY in cell.metadata.get("tags", []):
+        if markdown.NOTEBOOK_ONLY in cell.metadata.get("tags", []):
             continue
-        if heading and cell.metadata.get("jp-MarkdownHeadingCollapsed"):
-            rank = len(heading[1])
-            yield f"<details><summary>{escape(heading[2])}</summary>"
-            yield _prose(cell.source[heading.end() :])
+        if heading and not rank and cell.metadata.get("jp-MarkdownHeadingCollapsed"):
+            rank = heading.rank
+            yield from (f"<details><summary>{escape(heading.words)}</summary>", heading.rest)
         elif cell.cell_type == "markdown":
-            yield _prose(cell.source)
-        elif check := CHECK.search(cell.source):
-            yield raw(markup.exercise(check[1], cell.source[: check.start()], setup))
+            yield cell.source
+        elif exercise := _exercise(cell):
+            yield raw(markup.exercise(*exercise, setup))
         else:
             setup += _definitions(cell.source)
             yield _code(cell)
-            yield from (
-                raw(_output(output)) for output in cell.outputs if not is_only_a_widget(output)
-            )
+            yield from map(raw, _outputs(cell))
     yield "</details>" if rank else ""
 
 
-def _prose(text: str) -> str:
-    text = SITE_WORDS.sub(r"\1", NOTEBOOK_WORDS.sub("", text))
-    return re.sub(r"(?m)^ (?=\S)|^-  (?=\S)", lambda match: match[0][:-1], text)
+def _exercise(cell: NotebookNode) -> tuple[str, str] | None:
+    """The name and the starting code, if the cell ends with check("name", name)."""
+    match ast.parse(cell.source).body[-1:] if cell.cell_type == "code" else []:
+        case [ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name), ast.Name(given)])) as last]:
+            if name == given:
+                return name, "\n".join(cell.source.split("\n")[: last.lineno - 1]).rstrip()
+    return None
 
 
 def _code(cell: NotebookNode) -> str:
-    if re.fullmatch(r"explorers\.\w+\([^\n]*\)", cell.source):
+    if "\n" not in cell.source and any(EXPLORER in each.get("data", {}) for each in cell.outputs):
         return ""  # the explorer says all that this line does
-    block = f"```python\n{cell.source}\n```"
+    block = f"````python\n{cell.source}\n````"
     if not cell.metadata.get("jupyter", {}).get("source_hidden"):
         return block
-    words = escape(cell.source.partition("\n")[0].removeprefix("# "))
-    return f"<details><summary>Code: {words}</summary>\n\n{block}\n\n</details>"
+    words = say("Code: {comment}", comment=cell.source.partition("\n")[0].removeprefix("# "))
+    return f"<details><summary>{escape(words)}</summary>\n\n{block}\n\n</details>"
 
 
-def _output(output: NotebookNode) -> str:
-    if output.output_type == "stream":
-        return markup.printed(output.text) if output.name == "stdout" else ""
+def _outputs(cell: NotebookNode) -> Iterator[str]:
+    """Printed lines and claims that follow each other share one box."""
+    shown = [o for o in cell.outputs if not is_only_a_widget(o) and o.get("name") != "stderr"]
+    for is_printed, outputs in groupby(shown, lambda o: "text" in o or CLAIM in o.data):
+        if is_printed:
+            yield markup.printed(o.text if "text" in o else o.data[CLAIM] for o in outputs)
+        else:
+            yield from (_displayed(output.data) for output in outputs)
+
+
+def _displayed(data: dict[str, Any]) -> str:
     ways = {EXPLORER: markup.explorer, PICTURE: markup.picture, "text/html": markup.rich}
     for kind, show in ways.items():
-        if kind in output.data:
-            return show(output.data[kind])
-    if set(output.data) != {"text/plain"}:
-        raise ValueError(f"The site cannot show an output of the kinds {list(output.data)}.")
-    return markup.printed(output.data["text/plain"])
+        if kind in data:
+            return show(data[kind])
+    if set(data) != {"text/plain"}:
+        raise ValueError(f"The site cannot show an output of the kinds {list(data)}.")
+    return markup.printed([data["text/plain"]])
 
 
 def _definitions(code: str) -> Iterator[str]:

@@ -2,19 +2,56 @@
 
 import json
 import re
+from collections.abc import Iterable
 from html import escape
 from typing import Any
 
+from bs4 import BeautifulSoup
+
+from bnlab.words import Phrases, say
+
 PHONE = "(max-width: 640px)"  # as in web/src/figures.css
 
-ANSWER_FILE = """<div class="answer-file">
-<p>Your answers are kept in this browser only. Download them to hand them in, or to go on
-somewhere else.</p>
-<button type="button" class="download">Download my answers</button>
-<button type="button" class="restore">Load answers from a file</button>
+WORDS: Phrases = {
+    "kept": "Your answers are kept in this browser only. Download them to hand them in, or to go "
+    "on somewhere else.",
+    "download": "Download my answers",
+    "restore": "Load answers from a file",
+    "notebook": "{download} to {install} its experiments.",
+    "notebook: download": "Download this notebook",
+    "notebook: install": "run and change",
+    "check": "Check",
+    "reset": "Start again",
+    "back": "Back to what passed",
+    "keys": "Shift+Enter checks. Esc, then Tab, leaves the editor.",
+    "no controls": "The controls need JavaScript.",
+    "no editor": "The editor needs JavaScript.",
+}
+
+
+def _words(kind: str) -> str:
+    return escape(say(WORDS[kind]))
+
+
+def _button(kind: str, more: str = "") -> str:
+    return f'<button type="button" class="{kind}"{more}>{_words(kind)}</button>'
+
+
+def answer_file() -> str:
+    return f"""<div class="answer-file">
+<p>{_words("kept")}</p>
+{_button("download")}
+{_button("restore")}
 <input type="file" accept=".json,application/json" hidden>
 <p role="status"></p>
 </div>"""
+
+
+def download(file: str) -> str:
+    notebook = f'<a href="notebooks/{file}" download>{_words("notebook: download")}</a>'
+    install = f'<a href="installing.html">{_words("notebook: install")}</a>'
+    words = say(WORDS["notebook"], download=notebook, install=install)
+    return f'<p class="download-lesson">{words}</p>'
 
 
 def picture(data: dict[str, Any]) -> str:
@@ -37,7 +74,7 @@ def explorer(data: dict[str, Any]) -> str:
     ]
     return (
         f'<div class="explorer"><div class="controls">{"".join(map(_control, data["controls"]))}'
-        '</div><noscript><p>The controls need JavaScript.</p></noscript><div class="stage">'
+        f'</div><noscript><p>{_words("no controls")}</p></noscript><div class="stage">'
         f'<p class="notice" role="status"></p>{"".join(pictures)}</div></div>'
     )
 
@@ -69,31 +106,36 @@ def exercise(name: str, stub: str, setup: list[str]) -> str:
 <pre class="plain">{escape(stub)}</pre>
 <div class="editor"></div>
 <div class="buttons">
-<button type="button" class="check">Check</button>
-<button type="button" class="reset">Start again</button>
-<button type="button" class="back" hidden>Back to what passed</button>
+{_button("check")}
+{_button("reset")}
+{_button("back", " hidden")}
 <span class="passes"></span>
-<span class="keys">Shift+Enter checks. Esc, then Tab, leaves the editor.</span>
+<span class="keys">{_words("keys")}</span>
 </div>
-<noscript><p>The editor needs JavaScript.</p></noscript>
+<noscript><p>{_words("no editor")}</p></noscript>
 <p class="warning-line" role="alert"></p>
 <div class="verdict" role="status"></div>
 </div>"""
 
 
-def printed(text: str) -> str:
-    """What a cell printed, without its progress bars. Claims are sentences, so they may wrap."""
-    lines = [line.rpartition("\r")[2] for line in text.split("\n")]
-    text = "\n".join(line for line in lines if not re.search(r"% \|[= ]+\| \d", line)).strip("\n")
-    lines = [
-        f'<span class="claim">{line}</span>' if line.startswith("✓") else line
-        for line in escape(text).split("\n")
-    ]
-    return '<pre class="output">' + "\n".join(lines) + "</pre>" if text.strip() else ""
+def printed(pieces: Iterable[str | dict[str, str]]) -> str:
+    """Printed text, and claims. Those are sentences, so they may wrap."""
+    html = "".join(
+        escape(p) if isinstance(p, str) else f'<span class="claim">{escape(p["line"])}</span>\n'
+        for p in pieces
+    ).strip("\n")
+    return f'<pre class="output">{html}</pre>' if html.strip() else ""
 
 
 def rich(html: str) -> str:
     """An output that is HTML already: a table from pandas, or the clinic's report."""
-    html = re.sub(r"<style.*?</style>", "", html, flags=re.DOTALL).replace(' border="1"', "")
-    html = re.sub(r"\((\S+) to (\S+)\)", r"(\1&nbsp;to&nbsp;\2)", html)  # a range over seeds
-    return f'<div class="output">{html.replace("<th></th>", "<td></td>")}</div>'
+    output = BeautifulSoup(html, "html.parser")
+    for style in output.select("style"):
+        style.decompose()
+    for table in output.select("table"):
+        del table["border"]
+    for corner in output.select("th:empty"):
+        corner.name = "td"
+    for cell in output.select("td"):  # a range over seeds stays on one line
+        cell.string = re.sub(r"\(.*?\)", lambda span: span[0].replace(" ", "\u00a0"), cell.text)
+    return f'<div class="output">{output}</div>'

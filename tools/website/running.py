@@ -16,17 +16,16 @@ ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
 def run(lesson: Path, first_cell: str) -> nbformat.NotebookNode:
-    """The lesson with new outputs. A cell or a claim that fails is an error."""
+    """The lesson with new outputs and no progress bars. A failing cell or claim is an error."""
     notebook = nbformat.read(lesson, as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(first_cell))
     client = NotebookClient(
         notebook,
         kernel_name="python3",
-        coalesce_streams=True,
         resources={"metadata": {"path": lesson.parent}},
     )
     tools = {"PYTHONPATH": os.pathsep.join([str(ROOT / "src"), str(ROOT / "tools")])}
-    client.execute(env=os.environ | ONE_THREAD | tools | {STRICT: "1"})
+    client.execute(env=os.environ | ONE_THREAD | tools | {STRICT: "1", "TQDM_DISABLE": "1"})
     del notebook.cells[0]
     return notebook
 

@@ -108,7 +108,7 @@ class Exercise {
     });
     this.isChecking = false;
     this.hasFailed = !verdict.passed;
-    const box = verdictBox(this.name, verdict);
+    const box = verdictBox(verdict);
     if (answer.code !== this.editor.code) {
       box.prepend(element("p", "This is about your code as it was when you pressed Check."));
     }

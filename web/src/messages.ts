@@ -15,7 +15,7 @@ export interface Request {
 
 export interface Verdict {
   passed: boolean;
-  status: string;
+  heading: string;
   message: string;
   details: string;
 }

@@ -22,11 +22,11 @@ function ask(request: Request, onLoading: (share: number) => void): Promise<Verd
     let timer = 0;
     let running = "";
 
-    function giveUp(status: string, message: string, details = ""): void {
+    function giveUp(fate: string, message: string, details = ""): void {
       clearTimeout(timer);
       worker?.terminate();
       worker = undefined;
-      resolve({ passed: false, status, message, details });
+      resolve({ passed: false, heading: `${request.answer.name}: ${fate}.`, message, details });
     }
 
     function fail(reason: string): void {

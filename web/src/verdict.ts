@@ -3,12 +3,9 @@
 import type { Verdict } from "./messages";
 import { course, element } from "./page";
 
-export function verdictBox(
-  name: string,
-  { passed, status, message, details }: Verdict,
-): HTMLElement {
+export function verdictBox({ passed, heading, message, details }: Verdict): HTMLElement {
   const words = message.split(/(`[^`]+`|\(\w+\.\d+\))/).map(marked);
-  const box = element("div", element("b", `${name}: ${status}.`), element("p", ...words));
+  const box = element("div", element("b", heading), element("p", ...words));
   if (details) box.append(element("pre", details));
   box.className = passed ? "right" : "wrong";
   return box;

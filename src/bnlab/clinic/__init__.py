@@ -1,14 +1,13 @@
 """Find what is wrong with the batch norms of a PyTorch model, and repair their statistics.
 
 `measuring/` runs the model, and is the only part of bnlab that imports PyTorch. It hands plain
-`findings` to the `rules`, which write the `report`.
+`findings` to the `rules`. The `report` puts their outcomes into words, and adds the `cures`.
 """
 
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bnlab.clinic.report import Fault, Report
-from bnlab.clinic.rules import judge
 
 if TYPE_CHECKING:
     import torch
@@ -29,10 +28,14 @@ def diagnose(
 
     Pass the batches as you train with them. If the model is not called as `model(x)` or
     `model(**batch)`, say how: `call=lambda model, batch: model(batch["left"], batch["right"])`.
+
+    >>> batches = (5 + torch.randn(640, 4)).split(64)
+    >>> [fault.code for fault in clinic.diagnose(torch.nn.BatchNorm1d(4).eval(), batches).faults]
+    ['stale_statistics']
     """
     from bnlab.clinic.measuring.examining import examine
 
-    return judge(examine(model, train_batches, val_batches, call))
+    return Report.of(examine(model, train_batches, val_batches, call))
 
 
 def recomputed(
@@ -41,6 +44,9 @@ def recomputed(
     """A copy of `model` whose running statistics are those of all the `batches`, pooled exactly.
 
     The batches are read once, to their end, and should be shuffled. `call` is as in `diagnose`.
+
+    >>> clinic.recomputed(torch.nn.BatchNorm1d(1), [torch.tensor([[1.0], [3.0]])]).running_var
+    tensor([2.])
     """
     from bnlab.clinic.measuring.repairing import with_new_statistics
 

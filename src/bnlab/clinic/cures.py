@@ -1,98 +1,106 @@
-"""The PyTorch lines that fix each fault. The user's network is called `model` in them.
+"""The PyTorch lines that fix each fault. The user's network is called `model` in them."""
 
-`has_call` says that the user gave a `call`. Recomputing without it could ruin the model.
-"""
+from collections.abc import Iterable, Iterator
 
-from collections.abc import Iterable, Mapping
+from bnlab.clinic.findings import Findings
+from bnlab.clinic.rules import Outcome
+from bnlab.words import Phrases, say
 
-SORTED = """\
-# Shuffle the samples, and train again. Recomputing is not enough.
-train_batches = torch.utils.data.DataLoader(
-    train_batches.dataset, train_batches.batch_size, shuffle=True
+COMMENTS: Phrases = {
+    "shuffle": "Shuffle the samples, and train again. Recomputing is not enough.",
+    "larger": "Train again with larger batches. Accumulating gradients is no help.",
+    "group norm": "If they do not fit, use torch.nn.GroupNorm(1, channels) instead.",
+    "checkpoint": "Recomputing cannot repair weights. Go back to a good checkpoint:",
+    "cause": "Then look for a bad batch, or a learning rate that is too high.",
+    "meant": "Leave it if the sharing is meant, as in a siamese network.",
+    "own norms": "To give each place its own norm, write this in __init__, with your\n"
+    "class, size and number of places. Then train again.",
+    "prepared": "If your loop prepares the input, diagnose again with call=.",
+    "held": "If you trained with these norms in evaluation mode, leave them.",
+    "new data": "First check that both loaders prepare their inputs alike. If they\n"
+    "differ only in their mix of classes, leave the model as it is.\n"
+    "If the data has changed, fit to it, in shuffled batches. The copy\n"
+    "then suits only the new data, so diagnose it on that alone.",
+    "skip": "In your loop, skip a bad input x before the forward pass:",
+    "overflow": "If no input is bad, some layer overflows.",
+    "clean": "Clean data repairs the statistics.",
+    "train": "After every call to model.train():",
+    "predict": "before you predict",
+    "compare": "Compare its score with the model's, and keep the better one.",
+}
+LOADER = """train_batches = torch.utils.data.DataLoader(
+    train_batches.dataset, {size}, shuffle=True
 )"""
-
-SMALL = """\
-# Train again with larger batches. Accumulating gradients is no help.
-train_batches = torch.utils.data.DataLoader(
-    train_batches.dataset, batch_size=32, shuffle=True
-)
-# If they do not fit, use torch.nn.GroupNorm(1, channels) instead."""
-
-BAD_WEIGHTS = """\
-# Recomputing cannot repair weights. Go back to a good checkpoint:
-model.load_state_dict(torch.load("checkpoint.pt"))
-# Then look for a bad batch, or a learning rate that is too high."""
-
-
-def shared(harmless: bool) -> str:
-    leave = "# Leave it if the sharing is meant, as in a siamese network.\n"
-    return f"""{leave * harmless}\
-# To give each place its own norm, write this in __init__, with your
-# class, size and number of places. Then train again.
-self.norms = torch.nn.ModuleList(
+OWN_NORMS = """self.norms = torch.nn.ModuleList(
     [torch.nn.BatchNorm1d(size) for _ in range(places)]
 )"""
-
-
-def stale(has_call: bool) -> str:
-    prepared = "# If your loop prepares the input, diagnose again with call=.\n"
-    return f"""{prepared * (not has_call)}\
-# If you trained with these norms in evaluation mode, leave them.
-{_recompute(has_call)}"""
-
-
-def shifted(has_call: bool) -> str:
-    return f"""\
-# First check that both loaders prepare their inputs alike. If they
-# differ only in their mix of classes, leave the model as it is.
-# If the data has changed, fit to it, in shuffled batches. The copy
-# then suits only the new data, so diagnose it on that alone.
-{_recompute(has_call, "val_batches")}"""
-
-
-def not_finite(stored: bool, received: bool, has_call: bool) -> str:
-    skip = """\
-# In your loop, skip a bad input x before the forward pass:
-for x, labels in train_batches:
+SKIP = """for x, labels in train_batches:
     if not torch.isfinite(x).all():
-        continue
-# If no input is bad, some layer overflows."""
-    repair = f"# Clean data repairs the statistics.\n{_recompute(has_call)}"
-    return "\n".join([skip] * received + [repair] * stored)
-
-
-def frozen(names: Iterable[str]) -> str:
-    loop = _for_each(names, "model.get_submodule(name).eval()")
-    return f"# After every call to model.train():\n{loop}"
-
-
-def momentum(values: Mapping[str, float], has_call: bool) -> str:
-    lines = []
-    for value in dict.fromkeys(values.values()):
-        names = [name for name in values if values[name] == value]
-        right = 1 - value if value < 1 else 0.1
-        lines.append(_for_each(names, f"model.get_submodule(name).momentum = {right:g}"))
-    return "\n".join([*lines, _recompute(has_call)])
-
-
-def batch_dependent(training: bool, bare: Iterable[str], has_call: bool) -> str:
-    lines = ["model.eval()  # before you predict"] * training
-    if bare := list(bare):
-        give = """norm = model.get_submodule(name)
+        continue"""
+TRACK = """norm = model.get_submodule(name)
     norm.track_running_stats = True
     norm.running_mean = torch.zeros(norm.num_features).to(weight)
     norm.running_var = torch.ones(norm.num_features).to(weight)
     norm.num_batches_tracked = torch.tensor(0).to(weight.device)"""
-        lines += ["weight = next(model.parameters())", _for_each(bare, give), _recompute(has_call)]
-    return "\n".join(lines)
 
 
-def _recompute(has_call: bool, batches: str = "train_batches") -> str:
+def fix(code: str, fault: Outcome, found: Findings) -> str:
+    return "\n".join(_lines(code, fault, found))
+
+
+def _lines(code: str, fault: Outcome, found: Findings) -> Iterator[str]:
+    norms = [norm for norm in found.norms if norm.name in fault.layers]
+    match code:
+        case "sorted_batches":
+            yield from (_comment("shuffle"), LOADER.format(size="train_batches.batch_size"))
+        case "small_batches":
+            yield from (
+                _comment("larger"),
+                LOADER.format(size="batch_size=32"),
+                _comment("group norm"),
+            )
+        case "shared_layer":
+            yield from [_comment("meant")] * fault.harmless + [_comment("own norms"), OWN_NORMS]
+        case "stale_statistics":
+            yield from [_comment("prepared")] * (not found.has_call)
+            yield from (_comment("held"), _recompute(found))
+        case "shifted_data":
+            yield from (_comment("new data"), _recompute(found, "val_batches"))
+        case "not_finite" if found.bad_weights:
+            load = 'model.load_state_dict(torch.load("checkpoint.pt"))'
+            yield from (_comment("checkpoint"), load, _comment("cause"))
+        case "not_finite":
+            if any(reading.not_finite for reading in found.readings):
+                yield from (_comment("skip"), SKIP, _comment("overflow"))
+            if found.spoilt:
+                yield from (_comment("clean"), _recompute(found))
+        case "frozen_but_updating":
+            yield from (
+                _comment("train"),
+                _for_each(fault.layers, "model.get_submodule(name).eval()"),
+            )
+        case "copied_momentum":
+            for value in dict.fromkeys(norm.momentum or 0 for norm in norms):
+                names = [norm.name for norm in norms if norm.momentum == value]
+                right = 1 - value if value < 1 else 0.1
+                yield _for_each(names, f"model.get_submodule(name).momentum = {right:g}")
+            yield _recompute(found)
+        case "batch_dependent":
+            if any(norm.stored for norm in norms):
+                yield f"model.eval()  {_comment('predict')}"
+            if bare := [norm.name for norm in norms if not norm.stored]:
+                yield "weight = next(model.parameters())"
+                yield from (_for_each(bare, TRACK), _recompute(found))
+
+
+def _comment(kind: str) -> str:
+    return "# " + say(COMMENTS[kind]).replace("\n", "\n# ")
+
+
+def _recompute(found: Findings, batches: str = "train_batches") -> str:
     """The copy gets a new name, so that pasting this cannot lose the user's model."""
-    return (
-        f"repaired = clinic.recomputed(model, {batches}{', call=call' * has_call})\n"
-        "# Compare its score with the model's, and keep the better one."
-    )
+    call = ", call=call" * found.has_call  # without it, recomputing could ruin the model
+    return f"repaired = clinic.recomputed(model, {batches}{call})\n{_comment('compare')}"
 
 
 def _for_each(names: Iterable[str], body: str) -> str:

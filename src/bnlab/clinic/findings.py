@@ -1,5 +1,6 @@
 """What was measured on a model, as plain data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from bnlab.clinic.moments import Statistics, Tally
 from bnlab.inputs import Array
+from bnlab.words import Note
 
 LARGE_CHANGE = 0.25  # of the outputs; the manual gives the figures of healthy and sick models
 ABOVE_NOISE = 2.5
@@ -136,3 +138,18 @@ class Findings:
     @property
     def measured(self) -> list[Norm]:
         return [norm for norm in self.norms if norm.places]
+
+    @property
+    def spoilt(self) -> list[Norm]:
+        return [norm for norm in self.norms if norm.stored and not norm.has_usable_statistics]
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [self.train, self.val] if self.val else [self.train]
+
+
+def listed(names: Sequence[str]) -> Note:
+    """The first few names, and how many more there are."""
+    shown, more = ", ".join(map(repr, names[:4])), len(names) - 4
+    phrase = Note("more", "{names} and {more} more", names=shown, more=more)
+    return phrase if more > 0 else Note("{names}", names=shown)

@@ -3,29 +3,41 @@
 import numpy as np
 
 from bnlab.clinic.findings import Findings
-from bnlab.figures.picture import Picture
-from bnlab.figures.style import BATCH, GREY, WINE, label_axes, legend_below
+from bnlab.figures.labels import label_axes, legend_below, name_rows
+from bnlab.figures.picture import Picture, for_any_width
+from bnlab.figures.style import BATCH, GREY, WINE
+from bnlab.words import say
 
 MOST_NAMES, LONGEST_NAME = 14, 28
 FURTHEST_MEAN, FURTHEST_RATIO = 20, 100  # anything beyond is drawn at these
 
 
+@for_any_width
 def stored_against_measured(found: Findings) -> Picture:
     """A row for each batch norm, with a dot at its middle channel and a bar for nine in ten."""
     norms = [norm for norm in found.measured if norm.has_usable_statistics]
     if not norms:
         raise ValueError("There is nothing to draw: no batch norm with finite statistics has run.")
     picture = Picture(
-        "Each batch norm's statistics, against those of the training data",
-        "For each layer, how far the stored means are from the measured ones, and the ratio of the "
-        "standard deviations. Statistics that fit lie at 0 and at 1.",
+        say("Each batch norm's statistics, against those of the training data"),
+        say(
+            "For each layer, how far the stored means are from the measured ones, and the ratio "
+            "of the standard deviations. Statistics that fit lie at 0 and at 1."
+        ),
         height=165 + 24 * min(len(norms), MOST_NAMES),
     )
     means, spreads = picture.panels(2, sharey=True)
-    series = [("stored", BATCH, "o", [norm.stored or norm.measured for norm in norms])]
+    series = [
+        (
+            say("stored: 90% of the channels"),
+            BATCH,
+            "o",
+            [norm.stored or norm.measured for norm in norms],
+        )
+    ]
     if found.val and found.val.usable:
         moved = [norm.for_validation(norm.measured) for norm in norms]
-        series.append(("validation data", WINE, "s", moved))
+        series.append((say("validation data: 90% of the channels"), WINE, "s", moved))
 
     for place, (label, color, marker, statistics) in enumerate(series):
         rows = np.arange(len(norms)) + 0.3 * (place - (len(series) - 1) / 2)
@@ -35,7 +47,7 @@ def stored_against_measured(found: Findings) -> Picture:
             ranges = np.array([np.percentile(each[side], [5, 50, 95]) for each in offsets])
             low, middle, high = ranges.clip(*limits[side]).T
             ax.hlines(rows, low, high, color=color)
-            ax.plot(middle, rows, marker, color=color, ms=4, label=f"{label}: 90% of the channels")
+            ax.plot(middle, rows, marker, color=color, ms=4, label=label)
 
     reach = 1.1 * max(1, *np.abs(means.dataLim.intervalx))
     factor = 1.1 * max(2, spreads.dataLim.x1, 1 / spreads.dataLim.x0)
@@ -47,11 +59,11 @@ def stored_against_measured(found: Findings) -> Picture:
     spreads.set_xticks(ticks, [f"{tick:.2g}" if tick < 1 else f"{tick:g}" for tick in ticks])
     spreads.minorticks_off()
     for ax, fit in ((means, 0), (spreads, 1)):
-        ax.axvline(fit, color=GREY, lw=1, ls=":", zorder=0, label="a perfect fit")
+        ax.axvline(fit, color=GREY, lw=1, ls=":", zorder=0, label=say("a perfect fit"))
     named = range(0, len(norms), -(-len(norms) // MOST_NAMES))
-    means.set_yticks(named, [_shortened(norms[row].name) for row in named], parse_math=False)
-    label_axes(means, "error, in standard deviations", heading="mean")
-    label_axes(spreads, "times the measured one", heading="standard deviation")
+    name_rows(means, named, [_shortened(norms[row].name) for row in named])
+    label_axes(means, say("error, in standard deviations"), heading=say("mean"))
+    label_axes(spreads, say("times the measured one"), heading=say("standard deviation"))
     legend_below(means)
     return picture
 

@@ -1,33 +1,41 @@
 """The report, as text for a terminal and as HTML with a picture for a notebook."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 from textwrap import fill, indent
 from typing import TYPE_CHECKING
 
-from bnlab.clinic.findings import Findings
+from bnlab.clinic import cures, rules
+from bnlab.clinic.findings import Findings, listed
+from bnlab.clinic.sentences import SENTENCES
+from bnlab.words import Phrases, say
 
 if TYPE_CHECKING:
     from bnlab.figures import Picture
 
-KINDS = {  # what each code means, and where the course explains it
-    "stale_statistics": ("The stored statistics do not fit", "lesson 08, patient 2"),
-    "shifted_data": ("The validation data is different", "lesson 08, patient 5"),
-    "batch_dependent": ("An output depends on the rest of its batch", "lesson 08, patient 1"),
-    "shared_layer": ("One batch norm runs at several places", "lesson 08, patient 11"),
-    "small_batches": ("The batches are too small", "lesson 08, patient 3"),
-    "sorted_batches": ("The batches are not shuffled", "lesson 08, patient 4"),
-    "not_finite": ("There is NaN or infinity", "lesson 08, patient 9"),
-    "copied_momentum": ("The momentum reads like Keras's", "lesson 08, patient 2, and lesson 11"),
-    "frozen_but_updating": ("A frozen norm is still changing", "lesson 08, patient 10"),
+TITLES: Phrases = {
+    "stale_statistics": "The stored statistics do not fit",
+    "shifted_data": "The validation data is different",
+    "batch_dependent": "An output depends on the rest of its batch",
+    "shared_layer": "One batch norm runs at several places",
+    "small_batches": "The batches are too small",
+    "sorted_batches": "The batches are not shuffled",
+    "not_finite": "There is NaN or infinity",
+    "copied_momentum": "The momentum reads like Keras's",
+    "frozen_but_updating": "A frozen norm is still changing",
 }
-
-
-def listed(names: Sequence[str]) -> str:
-    """The first few names, and how many more there are."""
-    shown = ", ".join(map(repr, names[:4]))
-    return shown if len(names) <= 4 else f"{shown} and {len(names) - 4} more"
+PATIENTS = dict(zip(TITLES, [2, 5, 1, 11, 3, 4, 9, 2, 10], strict=True))  # of lesson 08
+OPENINGS: Phrases = {
+    0: "No fault found.",
+    1: "1 fault found.",
+    2: "{count} faults, the likeliest cause first.",
+}
+SCOPES: Phrases = {  # by whether there is validation data
+    False: "Batch norms: {norms}. Other norms: {others}. Batches read: {train} training, as "
+    "{call}, with dropout off.",
+    True: "Batch norms: {norms}. Other norms: {others}. Batches read: {train} training and {val} "
+    "validation, as {call}, with dropout off.",
+}
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,18 @@ class Fault:
 
     @property
     def title(self) -> str:
-        return KINDS[self.code][0]
+        return say(TITLES[self.code])
 
     @property
     def read(self) -> str:
-        return KINDS[self.code][1]
+        if self.code == "copied_momentum":
+            return say("lesson 08, patient {number}, and lesson 11", number=PATIENTS[self.code])
+        return say("lesson 08, patient {number}", number=PATIENTS[self.code])
+
+    def lines(self) -> list[str]:
+        """What stands between its title and its fix."""
+        layers = say("Layers: {names}", names=listed(self.layers).told({}))
+        return [layers, self.evidence, say("Read {place}. Fix:", place=self.read)]
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -57,6 +72,19 @@ class Report:
     unchecked: tuple[str, ...]
     findings: Findings
 
+    @classmethod
+    def of(cls, found: Findings) -> "Report":
+        """Apply the rules, and put their outcomes into words."""
+        faults, others = [], {"passed": list[str](), "unchecked": list[str]()}
+        for code, outcome in rules.judge(found).items():
+            words = " ".join(note.told(SENTENCES) for note in outcome.evidence)
+            if outcome.status == "fault":
+                faults.append(Fault(code, outcome.layers, words, cures.fix(code, outcome, found)))
+            else:
+                others[outcome.status].append(words)
+        unchecked = *others["unchecked"], *(note.told(SENTENCES) for note in rules.limits(found))
+        return cls(tuple(faults), tuple(others["passed"]), unchecked, found)
+
     def picture(self) -> "Picture":
         """The stored statistics against the measured ones, layer by layer."""
         from bnlab.clinic.picture import stored_against_measured
@@ -66,8 +94,9 @@ class Report:
     def __repr__(self) -> str:
         parts = [fill(" ".join(self._opening()), 72)]
         for number, fault in enumerate(self.faults, start=1):
-            lines = [f"Layers: {listed(fault.layers)}", fault.evidence, f"Read {fault.read}. Fix:"]
-            body = "\n".join(fill(line, 69) for line in lines) + "\n\n" + indent(fault.fix, "  ")
+            body = "\n".join(
+                [*(fill(line, 69) for line in fault.lines()), "", indent(fault.fix, "  ")]
+            )
             parts.append(f"{number}. {fault.title} ({fault.code})\n{indent(body, '   ')}")
         for heading, items in self._lists():
             bullets = [
@@ -78,17 +107,16 @@ class Report:
 
     def _repr_html_(self) -> str:
         verdict, scope = self._opening()
-        parts = [f"<p><strong>{verdict}</strong> {escape(scope)}</p>"]
+        parts = [f"<p><strong>{escape(verdict)}</strong> {escape(scope)}</p>"]
         for number, fault in enumerate(self.faults, start=1):
             parts.append(
                 f"<p><strong>{number}. {escape(fault.title)}</strong> (<code>{fault.code}</code>)"
-                f"<br>Layers: {escape(listed(fault.layers))}<br>{escape(fault.evidence)}"
-                f"<br>Read {fault.read}. Fix:</p>"
+                f"<br>{'<br>'.join(map(escape, fault.lines()))}</p>"
                 f'<pre style="margin: 0 0 1em"><code>{escape(fault.fix)}</code></pre>'
             )
         for heading, items in self._lists():
             bullets = "".join(f"<li>{escape(item)}</li>" for item in items)
-            parts.append(f"<p><strong>{heading}</strong></p><ul>{bullets}</ul>")
+            parts.append(f"<p><strong>{escape(heading)}</strong></p><ul>{bullets}</ul>")
         # These classes keep a layer's name with a dollar sign from being read as math.
         return f'<div class="bnlab-report tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
@@ -101,16 +129,11 @@ class Report:
 
     def _opening(self) -> tuple[str, str]:
         found, count = self.findings, len(self.faults)
-        verdict = [
-            "No fault found.",
-            "1 fault found.",
-            f"{count} faults, the likeliest cause first.",
-        ]
-        batches = f"{found.train.batches} training"
-        batches += f" and {found.val.batches} validation" if found.val else ""
-        scope = f"Batch norms: {len(found.norms)}. Other norms: {found.others}. Batches read: "
-        return verdict[min(count, 2)], f"{scope}{batches}, as {found.called_as}, with dropout off."
+        facts = {"norms": len(found.norms), "others": found.others, "train": found.train.batches}
+        facts |= {"val": found.val.batches if found.val else 0, "count": count}
+        verdict = say(OPENINGS[min(count, 2)], **facts)
+        return verdict, say(SCOPES[bool(found.val)], call=found.called_as, **facts)
 
     def _lists(self) -> list[tuple[str, tuple[str, ...]]]:
-        lists = [("Checked, and fine", self.passed), ("Not checked", self.unchecked)]
+        lists = [(say("Checked, and fine"), self.passed), (say("Not checked"), self.unchecked)]
         return [(heading, items) for heading, items in lists if items]

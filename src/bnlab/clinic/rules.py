@@ -1,85 +1,77 @@
-"""From findings to faults. Each rule gives a Fault, or else the words for what it found."""
+"""From findings to outcomes: records of what each rule found. `report.py` words them."""
 
 import math
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
 
-from bnlab.clinic import cures
-from bnlab.clinic.findings import LARGE_CHANGE, Effect, Findings, Norm
+from bnlab.clinic.findings import LARGE_CHANGE, Effect, Findings, Norm, listed
 from bnlab.clinic.moments import Tally
-from bnlab.clinic.report import Fault, Report, listed
+from bnlab.words import Note
 
 FEWEST_VALUES = 8  # per channel in a batch
 LOW_MOMENTUM, HIGHEST_MOMENTUM = 0.01, 0.5
 LARGE_GAP = 0.25  # between two sets of statistics, in standard deviations
 
 
-class Passed(NamedTuple):
-    words: str
+class Outcome(NamedTuple):
+    """A fault has `layers`. It is `harmless` if it has done no harm that could be measured."""
+
+    status: Literal["fault", "passed", "unchecked"]
+    evidence: list[Note]
+    layers: tuple[str, ...] = ()
+    harmless: bool = False
 
 
-class Unchecked(NamedTuple):
-    words: str
+def passed(kind: str, **facts: object) -> Outcome:
+    return Outcome("passed", [Note(kind, **facts)])
 
 
-Result = Fault | Passed | Unchecked
+def unchecked(kind: str, **facts: object) -> Outcome:
+    return Outcome("unchecked", [Note(kind, **facts)])
 
 
-def not_finite(found: Findings) -> Result:
-    stored = [n.name for n in found.norms if n.stored and not n.has_usable_statistics]
-    evidence, received = [], []
-    if stored:
-        evidence.append(f"NaN, infinity or a negative variance is stored in {listed(stored)}.")
-    for reading in filter(None, (found.train, found.val)):
+def not_finite(found: Findings) -> Outcome:
+    layers = list(_names(found.spoilt))
+    evidence = [Note("stored not finite", names=listed(layers))] if layers else []
+    for reading in found.readings:
         if first := list(dict.fromkeys(reading.not_finite.values())):
-            received += first
-            evidence.append(
-                f"In {len(reading.not_finite)} of the {reading.batches} batches read from "
-                f"{reading.name}, NaN or infinity reaches {listed(first)}."
-            )
+            layers += first
+            facts = {"bad": len(reading.not_finite), "all": reading.batches, "loader": reading.name}
+            evidence.append(Note("input not finite", names=listed(first), **facts))
     if not evidence:
-        return Passed("Every norm's statistics and input are finite.")
-    layers = tuple(dict.fromkeys(stored + received))
-    cure = cures.not_finite(bool(stored), bool(received), found.has_call)
+        return passed("all finite")
     if found.bad_weights:
-        evidence.insert(0, f"The weights {listed(found.bad_weights)} hold NaN or infinity.")
-        cure = cures.BAD_WEIGHTS
-    return Fault("not_finite", layers, " ".join(evidence), cure)
+        evidence.insert(0, Note("weights not finite", names=listed(found.bad_weights)))
+    return Outcome("fault", evidence, tuple(dict.fromkeys(layers)))
 
 
-def shared_layer(found: Findings) -> Result:
+def shared_layer(found: Findings) -> Outcome:
     shared = [norm for norm in found.measured if len(norm.places) > 1]
     if not shared:
-        return Passed("Each batch norm runs at one place.")
-    evidence = f"In one forward pass, {shared[0].name!r} runs {len(shared[0].places)} times, "
-    evidence += "but it can store only one set of statistics."
+        return passed("not shared")
+    evidence = [Note("shared", name=shared[0].name, count=len(shared[0].places))]
     harmless = found.shared is not None and not found.shared.is_large
     if found.shared:
-        evidence += f" Against a set for each place, the outputs are off by {_share(found.shared)}."
-        evidence += " So here it does little harm." * harmless
-    return Fault("shared_layer", _names(shared), evidence, cures.shared(harmless))
+        evidence.append(Note("shared: change", change=_share(found.shared)))
+    return Outcome("fault", evidence + [Note("little harm")] * harmless, _names(shared), harmless)
 
 
-def sorted_batches(found: Findings) -> Result:
-    ratios = {
-        norm.name: tally.sorting_ratio()
-        for norm in found.measured
-        if not norm.held and _could_show_sorting(tally := norm.places[0])
-    }
+def sorted_batches(found: Findings) -> Outcome:
+    trained = {norm.name: norm.places[0] for norm in found.measured if not norm.held}
+    ratios = {name: t.sorting_ratio() for name, t in trained.items() if _could_show_sorting(t)}
+    if not trained:
+        return unchecked("order unknown: all held")
+    if not any(tally.rows_are_samples for tally in trained.values()):
+        return unchecked("order unknown: rows")
     if not ratios:
-        trained = [norm.places[0] for norm in found.measured if not norm.held]
-        why = "there are too few of them, or they are too small"
-        if not any(tally.rows_are_samples for tally in trained):
-            why = "no norm gets one row for each sample" if trained else "no norm is in training"
-        return Unchecked(f"Whether the batches are shuffled: {why}.")
-    high = [
-        n for n in found.measured if ratios.get(n.name, 0) > _highest_by_chance(n.places[0].batches)
-    ]
-    worst = max(_names(high) or ratios, key=ratios.__getitem__)
-    evidence = f"the batch means vary {ratios[worst]:.1f} times as much as shuffled batches' would."
+        return unchecked("order unknown: too few")
+    high = tuple(
+        name for name in ratios if ratios[name] > _highest_by_chance(trained[name].batches)
+    )
+    worst = max(high or ratios, key=ratios.__getitem__)
     if not high:
-        return Passed(f"The batches look shuffled: at most, {evidence}")
-    return Fault("sorted_batches", _names(high), f"In {worst!r}, {evidence}", cures.SORTED)
+        return passed("shuffled", ratio=ratios[worst])
+    return Outcome("fault", [Note("sorted", name=worst, ratio=ratios[worst])], high)
 
 
 def _highest_by_chance(batches: int) -> float:
@@ -95,103 +87,83 @@ def _could_show_sorting(tally: Tally) -> bool:
     return fully_sorted > _highest_by_chance(tally.batches)
 
 
-def small_batches(found: Findings) -> Result:
+def small_batches(found: Findings) -> Outcome:
     sizes = {n.name: min(p.usual_size for p in n.places) for n in found.measured if not n.held}
     if not sizes:
-        return Passed("No batch norm trains on batch statistics, so their size cannot matter.")
+        return passed("size cannot matter")
     small = tuple(name for name, size in sizes.items() if size < FEWEST_VALUES)
-    fewest = min(sizes.values())
     if not small:
-        return Passed(f"A full batch gives each norm at least {fewest} values per channel.")
-    evidence = (
-        f"A training batch gives only {fewest} value{'s' * (fewest > 1)} per channel. Statistics "
-        f"of fewer than {FEWEST_VALUES} values are mostly noise."
-    )
-    return Fault("small_batches", small, evidence, cures.SMALL)
+        return passed("large enough", count=min(sizes.values()))
+    kind = "small" if min(sizes.values()) > 1 else "small: one"
+    return Outcome("fault", [Note(kind, count=min(sizes.values()), least=FEWEST_VALUES)], small)
 
 
-def frozen_but_updating(found: Findings) -> Result:
+def frozen_but_updating(found: Findings) -> Outcome:
     frozen = [norm for norm in found.norms if norm.frozen and norm.stored]
-    if moving := _names([norm for norm in frozen if norm.updating]):
-        evidence = (
-            "Their parameters have requires_grad=False, but they are in training mode, so each "
-            "batch still changes their running statistics."
-        )
-        return Fault("frozen_but_updating", moving, evidence, cures.frozen(moving))
-    if unknown := _names([n for n in frozen if not (n.held or n.uses_batch)]):
-        return Unchecked(
-            f"Whether the frozen norms {listed(unknown)} move in training: the model is in "
-            "evaluation mode. Set the modes as your training loop does, and call again."
-        )
-    return Passed("No frozen norm is updating its statistics.")
+    if moving := _names(norm for norm in frozen if norm.updating):
+        return Outcome("fault", [Note("frozen but updating")], moving)
+    if unknown := _names(norm for norm in frozen if not (norm.held or norm.uses_batch)):
+        return unchecked("frozen unknown", names=listed(unknown))
+    return passed("frozen and still")
 
 
-def copied_momentum(found: Findings) -> Result:
+def copied_momentum(found: Findings) -> Outcome:
     high = {n.name: n.momentum for n in found.norms if n.momentum and n.momentum > HIGHEST_MOMENTUM}
     if not high:
-        return Passed(f"No momentum is above {HIGHEST_MOMENTUM}.")
-    highest = max(high.values())
-    evidence = (
-        f"The momentum is {highest:g}. In Keras that is the weight of the past. In PyTorch it is "
-        f"the weight of the last batch, which so makes up {100 * highest:g}% of the statistics."
-    )
-    return Fault("copied_momentum", tuple(high), evidence, cures.momentum(high, found.has_call))
+        return passed("usual momentum", limit=HIGHEST_MOMENTUM)
+    evidence = Note("high momentum", momentum=max(high.values()), percent=100 * max(high.values()))
+    return Outcome("fault", [evidence], tuple(high), not (found.stale and found.stale.is_real))
 
 
-def stale_statistics(found: Findings) -> Result:
-    what = "Whether the stored statistics fit the training data"
+def stale_statistics(found: Findings) -> Outcome:
     if not any(norm.has_usable_statistics and not norm.held for norm in found.measured):
-        return Unchecked(f"{what}: they are missing, not finite, or kept on purpose.")
-    if found.stale is None or (found.stale.is_large and not found.stale.is_real):
-        return _undecided(what, found.stale)
-    evidence = (
-        f"With the stored statistics, the outputs differ by {_share(found.stale)} from those "
-    )
-    evidence += f"with recomputed ones. The limit is {LARGE_CHANGE:.0%}."
+        return unchecked("stale unknown: no statistics")
+    if found.stale is None:
+        return unchecked("stale unknown: no outputs")
+    if found.stale.is_large and not found.stale.is_real:
+        return unchecked("stale unknown: chance")
+    evidence = [Note("recomputing changes", change=_share(found.stale), limit=LARGE_CHANGE)]
     if not found.stale.is_real:
-        return Passed(evidence)
+        return Outcome("passed", evidence)
     norms = _furthest(found.measured, Norm.stale_gap)
     worst = max(norms, key=Norm.stale_gap)
-    evidence += f" The worst fit is in {worst.name!r}."
+    evidence.append(Note("worst fit", name=worst.name))
     if worst.momentum is not None and worst.momentum < LOW_MOMENTUM:
-        evidence += f" Its momentum is only {worst.momentum:g}, so its statistics lag far behind."
+        evidence.append(Note("low momentum", momentum=worst.momentum))
     elif worst.after_dropout:
-        evidence += " Dropout runs before it, which can be the cause."
-    return Fault("stale_statistics", _names(norms), evidence, cures.stale(found.has_call))
+        evidence.append(Note("after dropout"))
+    return Outcome("fault", evidence, _names(norms))
 
 
-def shifted_data(found: Findings) -> Result:
-    what = "Whether the validation data is like the training data"
+def shifted_data(found: Findings) -> Outcome:
     if found.val is None:
-        return Unchecked(f"{what}: no val_batches were given.")
-    if found.shifted is None or (found.shifted.is_large and not found.shifted.is_real):
-        return _undecided(what, found.shifted)
-    evidence = f"Fitting {found.shifted_layer!r} to the validation data, in place of the training "
-    evidence += f"data, changes the outputs by {_share(found.shifted)}. "
-    evidence += f"The limit is {LARGE_CHANGE:.0%}."
+        return unchecked("shift unknown: no data")
+    if found.shifted is None:
+        return unchecked("shift unknown: no outputs")
+    if found.shifted.is_large and not found.shifted.is_real:
+        return unchecked("shift unknown: chance")
+    facts = {"name": found.shifted_layer, "change": _share(found.shifted), "limit": LARGE_CHANGE}
+    evidence = [Note("refitting changes", **facts)]
     if not found.shifted.is_real:
-        return Passed(evidence)
+        return Outcome("passed", evidence)
     layers = {found.shifted_layer, *_names(_furthest(found.measured, Norm.shift_gap))}
-    in_order = _names([norm for norm in found.measured if norm.name in layers])
-    return Fault("shifted_data", in_order, evidence, cures.shifted(found.has_call))
+    return Outcome("fault", evidence, _names(n for n in found.measured if n.name in layers))
 
 
-def batch_dependent(found: Findings) -> Result:
+def batch_dependent(found: Findings) -> Outcome:
     norms = [norm for norm in found.measured if norm.uses_batch]
     if not norms:
-        return Passed("As handed over, no batch norm uses the statistics of its batch.")
-    training, bare = ([n for n in norms if bool(n.stored) == has] for has in (True, False))
-    evidence = [f"In training mode: {listed(_names(training))}."] * bool(training)
-    evidence += [f"With no running statistics: {listed(_names(bare))}."] * bool(bare)
+        return passed("independent")
+    training, bare = (_names(n for n in norms if bool(n.stored) == has) for has in (True, False))
+    evidence = [Note("in training mode", names=listed(training))] * bool(training)
+    evidence += [Note("no running statistics", names=listed(bare))] * bool(bare)
     if found.batch_mates:
-        change = _share(found.batch_mates)
-        evidence.append(f"With another batch's statistics, the outputs change by {change}.")
-    evidence += ["That is right while you train, and wrong when you predict."] * bool(training)
-    cure = cures.batch_dependent(bool(training), _names(bare), found.has_call)
-    return Fault("batch_dependent", _names(norms), " ".join(evidence), cure)
+        evidence.append(Note("batch-mates change", change=_share(found.batch_mates)))
+    return Outcome("fault", evidence + [Note("only for training")] * bool(training), _names(norms))
 
 
-# Causes stand before what they lead to: sorted batches, say, also make the statistics stale.
+# A rule's name is its fault's code. Causes stand before what they lead to: sorted batches, say,
+# also make the statistics stale.
 FROM_SETTINGS = (not_finite, frozen_but_updating, copied_momentum)
 RULES = (
     not_finite,
@@ -206,60 +178,26 @@ RULES = (
 )
 
 
-def judge(found: Findings) -> Report:
-    """Apply every rule that has something to go on."""
+def judge(found: Findings) -> dict[str, Outcome]:
+    """Apply every rule that has something to go on. Harmless faults go last."""
     rules = RULES if found.measured else FROM_SETTINGS if found.norms else (not_finite,)
-    results = [rule(found) for rule in rules if found.norms or found.others]
-    faults = [result for result in results if isinstance(result, Fault)]
-
-    # These two go last if they have done no harm that could be measured.
-    harmless = {
-        "copied_momentum": not (found.stale and found.stale.is_real),
-        "shared_layer": found.shared is not None and not found.shared.is_large,
-    }
-    faults.sort(key=lambda fault: harmless.get(fault.code, False))
-    return Report(
-        tuple(faults),
-        tuple(result.words for result in results if isinstance(result, Passed)),
-        (*(result.words for result in results if isinstance(result, Unchecked)), *_limits(found)),
-        found,
-    )
+    outcomes = {rule.__name__: rule(found) for rule in rules if found.norms or found.others}
+    return dict(sorted(outcomes.items(), key=lambda item: item[1].harmless))
 
 
-def _limits(found: Findings) -> list[str]:
-    limits = []
+def limits(found: Findings) -> list[Note]:
+    """What no rule could look at."""
+    notes = []
     if not found.norms:
-        limits.append(
-            "Anything about batch norm: the model has no layer of PyTorch's classes for it."
-        )
+        notes.append(Note("no batch norm"))
     elif not found.train.usable:
-        limits.append("Anything that needs data: every training batch gave NaN or infinity.")
-    elif idle := _names([norm for norm in found.norms if not norm.places]):
-        limits.append(
-            f"What {listed(idle)} receive: in evaluation mode they do not run, or do not call "
-            "torch.nn.functional.batch_norm."
-        )
-    if held := _names([norm for norm in found.measured if norm.held]):
-        limits.append(
-            f"The stored statistics of {listed(held)}: they are in evaluation mode inside a model "
-            "that is training, so they seem to be kept on purpose."
-        )
-    for reading in filter(None, (found.train, found.val)):
-        if reading.only_the_start:
-            limits.append(
-                f"Whatever follows the first {reading.batches} of {reading.name}. If that data is "
-                "sorted, its start is no fair sample: pass a list of batches from all through it."
-            )
-    return limits
-
-
-def _undecided(what: str, effect: Effect | None) -> Unchecked:
-    if effect is None:
-        return Unchecked(
-            f"{what}: there were no outputs to compare. If the model returns a loss or "
-            "labels, pass a `call` that returns its logits."
-        )
-    return Unchecked(f"{what}: with so few samples, chance could explain the gap. Pass more.")
+        notes.append(Note("no usable batch"))
+    elif idle := _names(norm for norm in found.norms if not norm.places):
+        notes.append(Note("idle", names=listed(idle)))
+    if held := _names(norm for norm in found.measured if norm.held):
+        notes.append(Note("held", names=listed(held)))
+    cut_short = [reading for reading in found.readings if reading.only_the_start]
+    return notes + [Note("only the start", count=r.batches, loader=r.name) for r in cut_short]
 
 
 def _furthest(norms: list[Norm], gap: Callable[[Norm], float]) -> list[Norm]:
@@ -267,9 +205,9 @@ def _furthest(norms: list[Norm], gap: Callable[[Norm], float]) -> list[Norm]:
     return [norm for norm in norms if gap(norm) >= least]
 
 
-def _share(effect: Effect) -> str:
-    return f"{effect.change:.0%}" if effect.change < 10 else "over 1,000%"
+def _share(effect: Effect) -> Note:
+    return Note("{share:.0%}", share=effect.change) if effect.change < 10 else Note("over 1,000%")
 
 
-def _names(norms: list[Norm]) -> tuple[str, ...]:
+def _names(norms: Iterable[Norm]) -> tuple[str, ...]:
     return tuple(norm.name for norm in norms)

@@ -5,17 +5,13 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from bnlab.course import notebooks
-from bnlab.course.notebooks import Notebook, as_bytes, is_edited, lessons, read, sound, stamp
+from bnlab.course import handouts, notebooks
+from bnlab.course.notebooks import Notebook, as_bytes, lessons, read, sound, stamp
 from bnlab.course.saving import drop_dead_widgets
 
 DEFAULT_FOLDER = Path("bnlab-course")
 EARLIER = "earlier"  # the folder for lessons that a newer revision has replaced
 HANDOUT_MARK = ".no-solutions"
-
-
-class HandoutError(Exception):
-    """A copy without solutions might still give answers away."""
 
 
 def default_folder() -> Path:
@@ -42,13 +38,8 @@ def copy_course(folder: Path, solutions: bool = True) -> None:
     """Write each lesson that `folder` lacks, and bring the others up to date."""
     originals = _originals()
     is_handout = not solutions or _is_handout(folder)
-    edited = [name for name, original in originals.items() if is_edited(original)]
-    if is_handout and edited:
-        raise HandoutError(
-            f"{notebooks.ORIGINALS / edited[0]} has been edited, so it may hold answers that a "
-            "folder without solutions must not get. If the edit is for the course, run: "
-            "make notebooks. If it is your own work, move it elsewhere and put the original back."
-        )
+    for name, original in originals.items() if is_handout else []:
+        handouts.require_safe(original, notebooks.ORIGINALS / name)
     is_new = not any(folder.glob("*.ipynb"))
     folder.mkdir(parents=True, exist_ok=True)
     if is_handout and is_new:
@@ -70,7 +61,7 @@ def copy_course(folder: Path, solutions: bool = True) -> None:
             beside = _write_beside(target, original, not is_handout)
             print(f"  a sound copy is beside it: {beside.name}")
             continue
-        if not solutions and notebooks.has_solutions(theirs):
+        if not solutions and stamp(theirs)["solutions"] and handouts.solutions_in(original):
             print(f"kept {name}: it is already there, WITH its solutions. Use a new folder.")
         else:
             written += _bring_up_to_date(target, theirs, original, solutions)
@@ -134,7 +125,7 @@ def _names(lesson: Path, revision: int) -> Iterator[Path]:
 def _for_the_reader(original: Notebook, solutions: bool) -> bytes:
     drop_dead_widgets(original)
     if not solutions:
-        notebooks.remove_solutions(original)
+        handouts.remove_solutions(original)
     return as_bytes(original)
 
 

@@ -6,13 +6,10 @@ cells. A reader's edits change neither. A lesson with no stamp is revision 1.
 
 import hashlib
 import json
-import re
 from pathlib import Path
 from typing import Any
 
 Notebook = dict[str, Any]
-
-SOLUTION = re.compile(r"\s*<details>\s*<summary>Solution</summary>.*?</details>", re.DOTALL)
 
 PACKAGE = Path(__file__).parent.parent
 # An installed package carries the lessons. In a clone, they are beside the source.
@@ -88,17 +85,3 @@ def is_as_published(notebook: Notebook) -> bool:
     """The opposite, which also knows the released lessons that have no fingerprint of their own."""
     unstamped = Path(__file__).with_name("unstamped.txt").read_text("utf-8").split()
     return not is_edited(notebook) or fingerprint(notebook) in unstamped
-
-
-def remove_solutions(notebook: Notebook) -> None:
-    """Take out the folded solutions. Hints stay, and so do the answers to predictions."""
-    for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown":
-            cell["source"] = SOLUTION.sub("", "".join(cell["source"])).splitlines(keepends=True)
-    own = {"solutions": False, "fingerprint": fingerprint(notebook)}
-    notebook["metadata"]["bnlab"] = stamp(notebook) | own
-
-
-def has_solutions(notebook: Notebook) -> bool:
-    """Whether a folded solution is left in the notebook."""
-    return any(SOLUTION.search("".join(cell["source"])) for cell in notebook["cells"])

@@ -12,12 +12,13 @@ import numpy as np
 from bnlab.claims import STRICT
 from bnlab.course.notebooks import lessons, read
 from bnlab.errors import ShortError
+from bnlab.words import Phrases, say
 
-MEANWHILE = (
-    "Until then, the other cells show the results that came with the lesson. "
-    "An exercise that you write still runs."
-)
-LABEL = "[Saved result. This cell did not run here: the red message above says why.]"
+WORDS: Phrases = {
+    "meanwhile": "Until then, the other cells show the results that came with the lesson. "
+    "An exercise that you write still runs.",
+    "label": "[Saved result. This cell did not run here: the red message above says why.]",
+}
 
 _stand_in: "StandIn | None" = None
 
@@ -45,7 +46,7 @@ def show(number: int) -> None:
     assert _stand_in
     outputs = _stand_in.cells[number].get("outputs", [])
     if outputs:
-        print(LABEL)
+        print(say(WORDS["label"]))
     for output in outputs:
         if "text" in output:
             print("".join(output["text"]), end="")

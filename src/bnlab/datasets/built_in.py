@@ -12,7 +12,11 @@ if TYPE_CHECKING:
 
 
 def coffee() -> "pd.DataFrame":
-    """Four beans scored from 1 to 9. The scores are invented, so that hand arithmetic is easy."""
+    """Four beans scored from 1 to 9. The scores are invented, so that hand arithmetic is easy.
+
+    >>> datasets.coffee().loc["Brazil"].tolist()
+    [3, 4, 5]
+    """
     import pandas as pd
 
     scores = {
@@ -29,6 +33,9 @@ def mnist() -> Dataset:
 
     Each row is 784 float32 pixels between 0 and 1. MNIST is by LeCun, Cortes and Burges;
     `digits.md`, beside this file, gives its licence and says how these digits were chosen.
+
+    >>> datasets.mnist()
+    Dataset(x_train: (4000, 784), x_val: (1000, 784))
     """
     with files("bnlab.datasets").joinpath("digits.npz").open("rb") as file, np.load(file) as saved:
         x_train, x_val = (saved[name] / np.float32(255) for name in ("x_train", "x_val"))

@@ -7,7 +7,11 @@ from bnlab.inputs import Array
 
 
 def halved(data: Dataset) -> Dataset:
-    """Average each 2 × 2 square of pixels. Each sample must be a square image, as one flat row."""
+    """Average each 2 × 2 square of pixels. Each sample must be a square image, as one flat row.
+
+    >>> datasets.halved(datasets.mnist())
+    Dataset(x_train: (4000, 196), x_val: (1000, 196))
+    """
     side = math.isqrt(data.x_train.shape[1])
     if data.x_train.shape[1:] != (side * side,) or side % 2:
         raise ValueError(

@@ -35,6 +35,9 @@ def read_table(
 
     `header` and `names` say whether the first line holds headings and the first column names.
     `decimal` is "." or ",". Each is needed only where the file leaves it open.
+
+    >>> datasets.read_table("beans.csv").to_dict()  # its lines: bean;acidity and Brazil;3,5
+    {'acidity': {'Brazil': 3.5}}
     """
     import pandas as pd
 

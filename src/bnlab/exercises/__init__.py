@@ -1,4 +1,8 @@
-"""Check a learner's function, and find the cause if it is wrong."""
+"""Check a learner's function, and find the cause if it is wrong.
+
+`running/` calls the answer, `finding/` works out the cause, and `wording/` puts that into words.
+The exercises themselves are in `catalog/`.
+"""
 
 from bnlab.exercises.catalog import EXERCISES
 from bnlab.exercises.checking import check

@@ -4,17 +4,30 @@ import difflib
 
 import numpy as np
 
-from bnlab.exercises.attempts import Attempt, attempt
-from bnlab.exercises.cases import cases
 from bnlab.exercises.catalog import EXERCISES
 from bnlab.exercises.exercise import Challenge, Exercise, Function, LayerExercise
-from bnlab.exercises.layer_marking import mark_layer
-from bnlab.exercises.marking import Marking, wrong_verdict
+from bnlab.exercises.finding.layer_marking import mark_layer
+from bnlab.exercises.finding.marking import Marking
+from bnlab.exercises.records import Cause, Finding
+from bnlab.exercises.running.attempts import Attempt, attempt
+from bnlab.exercises.running.cases import cases
 from bnlab.exercises.verdict import Verdict
+from bnlab.exercises.wording import worded
+from bnlab.words import Note
 
 
 def check(name: str, function: Function) -> Verdict:
-    """Try a function or class on the exercise `name`. What it does is judged, not its text."""
+    """Try a function or class on the exercise `name`. What it does is judged, not its text.
+
+    >>> verdict = check("batch_statistics", lambda x: (x.mean(0), x.std(0)))
+    >>> verdict.passed, verdict.mistakes
+    (False, ('standard deviation for variance',))
+    """
+    return worded(name, examine(name, function))
+
+
+def examine(name: str, function: Function) -> Finding:
+    """The same, before it is put into words."""
     task = _find(name)
     if not callable(function):
         kind = "class" if isinstance(task, LayerExercise) else "function"
@@ -26,12 +39,10 @@ def check(name: str, function: Function) -> Verdict:
         return mark_layer(task, function)
     first = attempt(task, function, cases()[0].values)
     if first.untouched:
-        advice = f"In `{first.untouched}`, replace `raise NotImplementedError` with your code."
-        return Verdict(name, "not attempted yet", advice)
-    verdict = (
-        _judge(task, first) if isinstance(task, Challenge) else Marking(task, function).verdict()
-    )
-    return verdict.with_printed(first.printed)
+        return Finding([Note("untouched", function=first.untouched)], "not attempted yet")
+    found = _judge(task, first) if isinstance(task, Challenge) else Marking(task, function).find()
+    found.printed["printed by the function"] = first.printed
+    return found
 
 
 def _find(name: str) -> Exercise | Challenge | LayerExercise:
@@ -42,9 +53,9 @@ def _find(name: str) -> Exercise | Challenge | LayerExercise:
     raise ValueError(f"No exercise is called {name!r}.{guess} They are: {', '.join(EXERCISES)}.")
 
 
-def _judge(challenge: Challenge, done: Attempt) -> Verdict:
+def _judge(challenge: Challenge, done: Attempt) -> Finding:
     with np.errstate(all="ignore"):
         outcome = done.problem or challenge.judge(*done.outputs)
-    if isinstance(outcome, str):
-        return Verdict(challenge.name, "correct", outcome)
-    return wrong_verdict(challenge.name, [outcome], details=done.details)
+    if isinstance(outcome, Cause):
+        return Finding([outcome], crash=done.crash)
+    return Finding([Note("praise", outcome) if isinstance(outcome, str) else outcome], "correct")

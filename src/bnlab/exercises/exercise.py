@@ -1,23 +1,18 @@
-"""What exercises, and the causes of wrong answers, are made of."""
+"""What an exercise is made of."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from bnlab.exercises.formulas import Formulas
+from bnlab.exercises.records import Cause
+from bnlab.words import Note
 
 Function = Callable[..., Any]
 
 
-class Cause(NamedTuple):
-    """Why an answer is wrong: a short name, and what to tell the learner."""
-
-    name: str
-    explanation: str
-
-
 class Mistake:
-    """A wrong answer that only one exercise has, with one or more functions that commit it."""
+    """A wrong answer that only one exercise has: its ID, its words, and ways to commit it."""
 
     def __init__(self, name: str, explanation: str, *forms: Function) -> None:
         self.name, self.explanation, self.forms = name, explanation, forms
@@ -55,12 +50,16 @@ class Exercise(Task):
     given: Function | None = None  # the faulty function that the learner is asked to mend
     skips: str = ""  # the quirk of a case that has no right answer here
 
+    @property
+    def reference(self) -> Note:
+        return Note("equations", self.equations)
+
 
 @dataclass(frozen=True)
 class Challenge(Task):
-    """Build an input. `judge` is given it, and returns a Cause, or else words of praise."""
+    """Build an input. `judge` is given it, and returns a Cause, or else praise."""
 
-    judge: Callable[..., Cause | str]
+    judge: Callable[..., Cause | Note | str]
 
 
 @dataclass(frozen=True)
@@ -68,4 +67,4 @@ class LayerExercise(Task):
     """Write a class. Each of its `parts` is marked alone; then it is run beside `right`."""
 
     right: type
-    parts: Mapping[str, Exercise]  # what the feedback calls each part
+    parts: Sequence[Exercise]

@@ -1,7 +1,8 @@
 """An exercise's answer as named steps, taken apart into single operations.
 
-A step is a line such as `var = mean((x - mu)**2)  # the variance (1.2)`. A step that no result
-needs is a decoy: a value that a learner might use in place of the right one.
+A step is a line such as `var = mean((x - mu)**2)  # the variance (1.2)`. Its comment holds its ID,
+which mistakes are named after, and its equation. A step that no result needs is a decoy: a value
+that a learner might use in place of the right one.
 """
 
 import ast
@@ -44,7 +45,7 @@ FUNCTIONS: dict[str, Any] = {
 
 
 class Node(NamedTuple):
-    """One operation. `called` is empty unless it is an argument, or the result of a step."""
+    """One operation. It is `called` by an ID only if it is an argument, or a step's result."""
 
     expression: Expression
     step: str
@@ -57,12 +58,21 @@ Program = dict[str, Node]
 
 @dataclass(frozen=True)
 class Geometry:
-    """The axes that `mean` and `sum` run over, and words for each way that they might run."""
+    """The axes that `mean` and `sum` run over, and the ID of each way that they might run."""
 
     axes: Axes
-    words: Mapping[Axes, str]
+    ways: Mapping[Axes, str]
     features: int = 1  # the axis along which a flat argument, such as gamma, lies
     count: str = "m"  # what the lessons call the number of terms
+
+
+class WrongForm(NamedTuple):
+    """A mistake that runs through all the steps. It needs the argument that it is `about`."""
+
+    name: str
+    explanation: str
+    steps: str
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,7 +85,7 @@ class Formulas:
     geometry: Geometry
     forms: tuple[str, ...]
     prepare: Callable[[dict[str, Any]], dict[str, Any]] = dict
-    wrong_forms: tuple[tuple[str, str, str], ...] = ()  # a mistake's name, its words, and its steps
+    wrong_forms: tuple[WrongForm, ...] = ()
 
     def inputs(self, arguments: dict[str, Any]) -> dict[str, Array]:
         """The arguments with equally many axes, and one more axis last, to count variants."""
@@ -119,7 +129,7 @@ def parse(form: str, arguments: list[str], axes: Axes) -> Program:
     for line in filter(None, map(str.strip, form.splitlines())):
         parts = re.fullmatch(r"(\w+) = (.*?) +# (.*?)(?: (\(\w+\.\d\)))?", line)
         if parts is None:
-            raise ValueError(f"A step must read `name = formula  # words (1.1)`, not {line!r}.")
+            raise ValueError(f"A step must read `name = formula  # its ID (1.1)`, not {line!r}.")
         name, formula, step, equation = parts.groups("")
         result = add(ast.parse(formula, mode="eval").body, step, equation)
         program[name] = Node(("same", result), step, equation, step)

@@ -2,18 +2,22 @@
 
 import html
 import re
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
 
-Status = Literal["correct", "not attempted yet", "not right yet"]
+from bnlab.exercises.records import Status
+from bnlab.words import Phrases, say
 
-MOST_PRINTED = 12  # lines
-_COLORS = {"correct": "#009E73", "not attempted yet": "#888888", "not right yet": "#D55E00"}
+HEADINGS: Phrases = {
+    "correct": "{exercise}: correct.",
+    "not attempted yet": "{exercise}: not attempted yet.",
+    "not right yet": "{exercise}: not right yet.",
+}
+COLORS = {"correct": "#009E73", "not attempted yet": "#888888", "not right yet": "#D55E00"}
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """`str(verdict)` is the feedback. `mistakes` names the known mistakes that were found."""
+    """`str(verdict)` is the feedback. `status` and the `mistakes` that were found are IDs."""
 
     exercise: str
     status: Status
@@ -25,23 +29,15 @@ class Verdict:
     def passed(self) -> bool:
         return self.status == "correct"
 
-    def with_printed(
-        self, printed: str, heading: str = "On the first input, your function printed:"
-    ) -> "Verdict":
-        """This verdict, followed by the start of what the learner's code printed."""
-        if not printed:
-            return self
-        lines = printed.splitlines()
-        shown = [line[:120] for line in lines[:MOST_PRINTED]]
-        shown += ["..."] * (len(lines) > MOST_PRINTED)
-        report = "\n".join([heading, *shown])
-        return replace(self, details=f"{self.details}\n\n{report}".strip("\n"))
+    @property
+    def heading(self) -> str:
+        return say(HEADINGS[self.status], exercise=self.exercise)
 
     def __bool__(self) -> bool:
         return self.passed
 
     def __repr__(self) -> str:
-        return f"{self.exercise}: {self.status}.\n{self.message}\n\n{self.details}".strip()
+        return f"{self.heading}\n{self.message}\n\n{self.details}".strip()
 
     def _repr_html_(self) -> str:
         # The two class names keep MathJax from reading a learner's dollar signs as math.
@@ -50,6 +46,6 @@ class Verdict:
         details = f"<pre>{html.escape(self.details)}</pre>" if self.details else ""
         return (
             '<div class="mathjax_ignore tex2jax_ignore" '
-            f'style="border-left:4px solid {_COLORS[self.status]};padding:4px 12px">'
-            f"<b>{html.escape(self.exercise)}: {self.status}.</b><br>{message}{details}</div>"
+            f'style="border-left:4px solid {COLORS[self.status]};padding:4px 12px">'
+            f"<b>{html.escape(self.heading)}</b><br>{message}{details}</div>"
         )

@@ -14,6 +14,7 @@ from bnlab.experiments.methods import method_name
 from bnlab.inputs import Array
 from bnlab.nn import History
 from bnlab.progress import progress_bar
+from bnlab.words import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,11 @@ Method = TypeVar("Method")
 
 @dataclass(frozen=True)
 class Runs:
-    """One method at one setting: a History per seed. A diverged run counts as NaN."""
+    """One method at one setting: a History per seed. A diverged run counts as NaN.
+
+    >>> experiments.Runs([nn.History(val_accuracy=[0.9]), nn.History(diverged_at=7)]).accuracy
+    array([0.9, nan])
+    """
 
     histories: list[History]
 
@@ -60,11 +65,15 @@ def compare(
 
     With `parallel=True` the calls are shared among the cores. Each then works on copies of the
     variables that `train` uses, and only what it returns or prints comes back.
+
+    >>> runs = experiments.compare(lambda norm, seed: train(norm, 1, seed), [None, "batch"])
+    >>> runs["batch"].accuracy.shape  # `train` is that of `sweep`
+    (3,)
     """
     methods, seeds = _distinct(methods, "methods"), _distinct(seeds, "seeds")
     runs = list(product(methods, seeds))
     each = in_parallel if parallel else _in_turn
-    with progress_bar(len(runs), "runs") as bar:
+    with progress_bar(len(runs), say("runs"), say("training")) as bar:
         histories = iter(each(partial(_run, train), runs, bar.update))
     return {method: Runs([next(histories) for _ in seeds]) for method in methods}
 
@@ -77,7 +86,16 @@ def sweep(
     *,
     parallel: bool = False,
 ) -> dict[Method, dict[Any, Runs]]:
-    """Call `train(method, setting, seed)` for all of them. Read it as results[method][setting]."""
+    """Call `train(method, setting, seed)` for all of them. Read it as results[method][setting].
+
+    >>> data = datasets.halved(datasets.mnist())
+    >>> def train(norm, lr, seed):
+    ...     net = nn.mlp([196, 20, 10], norm, seed=seed)
+    ...     return nn.fit(net, data, nn.SGD(lr), seed=seed, steps=10, progress=False)
+    >>> results = experiments.sweep(train, [None, "batch"], [0.01, 1, 100])
+    >>> results["batch"][1].accuracy > 0.5
+    array([ True,  True,  True])
+    """
     methods, settings = _distinct(methods, "methods"), _distinct(settings, "settings")
     pairs = list(product(methods, settings))
     runs = compare(lambda pair, seed: train(*pair, seed), pairs, seeds, parallel=parallel)
@@ -106,6 +124,9 @@ def best(by_setting: Mapping[Any, Runs], *, first_to: float | None = None) -> An
 
     With `first_to`, it is the setting that reaches that accuracy in the fewest steps on average.
     A setting at which a seed diverged is then chosen last.
+
+    >>> experiments.best(results["batch"])  # see `sweep`
+    1
     """
     for method, runs in by_setting.items():
         if isinstance(runs, Mapping):
@@ -124,7 +145,11 @@ def best(by_setting: Mapping[Any, Runs], *, first_to: float | None = None) -> An
 def best_settings(
     results: Mapping[Method, Mapping[Any, Runs]], *, first_to: float | None = None
 ) -> dict[Method, Any]:
-    """From the results of a sweep, each method's `best` setting."""
+    """From the results of a sweep, each method's `best` setting.
+
+    >>> experiments.best_settings(results)  # see `sweep`
+    {None: 1, 'batch': 1}
+    """
     if not all(isinstance(runs, Mapping) for runs in results.values()):
         raise TypeError("This takes the results of a sweep, which has settings to choose from.")
     return {method: best(runs, first_to=first_to) for method, runs in results.items()}
@@ -133,7 +158,11 @@ def best_settings(
 def tuned(
     results: Mapping[Method, Mapping[Any, Runs]], *, first_to: float | None = None
 ) -> dict[Method, Runs]:
-    """From the results of a sweep, keep each method's runs at its own `best` setting."""
+    """From the results of a sweep, keep each method's runs at its own `best` setting.
+
+    >>> experiments.tuned(results)["batch"] is results["batch"][1]  # see `sweep`
+    True
+    """
     chosen = best_settings(results, first_to=first_to)
     return {method: results[method][setting] for method, setting in chosen.items()}
 
@@ -144,6 +173,9 @@ def inside_grid(
     """Whether each method was also tried below and above its `best` setting.
 
     If not, a better setting may lie beyond those that were tried.
+
+    >>> experiments.inside_grid(results)  # see `sweep`
+    True
     """
     chosen = best_settings(results, first_to=first_to)
     return all(min(results[m]) < setting < max(results[m]) for m, setting in chosen.items())
@@ -153,6 +185,9 @@ def summary(results: Mapping[Any, Any], *, steps_to: float | None = None) -> "pd
     """A table with a row per method, or per method and setting for the results of a sweep.
 
     Each entry reads "mean (lowest to highest seed)".
+
+    >>> experiments.summary(experiments.tuned(results)).index.tolist()  # see `sweep`
+    ['no norm', 'batch norm']
     """
     import pandas as pd
 
@@ -184,18 +219,19 @@ def _distinct(values: Any, name: str) -> list[Any]:
 
 def _row(runs: Runs | History, steps_to: float | None) -> dict[str, str]:
     runs = Runs([runs]) if isinstance(runs, History) else runs
-    row = {"accuracy": _spread(runs.accuracy, ".1%"), "loss": _spread(runs.loss, ".3f")}
+    row = {say("accuracy"): _spread(runs.accuracy, ".1%"), say("loss"): _spread(runs.loss, ".3f")}
     if steps_to is not None:
-        row[f"steps to {steps_to:.0%}"] = _spread(runs.steps_to(steps_to), ".0f")
+        row[say("steps to {goal:.0%}", goal=steps_to)] = _spread(runs.steps_to(steps_to), ".0f")
     return row
 
 
 def _spread(values: Array, style: str) -> str:
-    finite = values[np.isfinite(values)]
-    parts = []
+    finite, parts = values[np.isfinite(values)], []
     if len(finite):
-        parts.append(f"{finite.mean():{style}} ({finite.min():{style}} to {finite.max():{style}})")
-    for count, fate in ((np.isnan(values).sum(), "diverged"), (np.isinf(values).sum(), "never")):
-        if count:
-            parts.append(f"{count} of {len(values)} {fate}")
+        mean, low, high = (f"{v:{style}}" for v in (finite.mean(), finite.min(), finite.max()))
+        parts.append(say("{mean} ({low} to {high})", mean=mean, low=low, high=high))
+    if count := np.isnan(values).sum():
+        parts.append(say("{count} of {seeds} diverged", count=count, seeds=len(values)))
+    if count := np.isinf(values).sum():
+        parts.append(say("{count} of {seeds} never", count=count, seeds=len(values)))
     return "; ".join(parts)

@@ -1,6 +1,8 @@
-"""What tables and legends call each method."""
+"""A method is a value of `norm=`, such as "batch". A pair, ("batch", "frozen"), is a variant."""
 
-_NAMES: dict[object, str] = {
+from bnlab.words import Phrases, say
+
+NAMES: Phrases = {
     None: "no norm",
     "batch": "batch norm",
     "layer": "layer norm",
@@ -11,6 +13,15 @@ _NAMES: dict[object, str] = {
 }
 
 
-def method_name(method: object) -> str:
-    """The name of a value of `norm=`. Any other label stands for itself."""
-    return _NAMES.get(method, str(method))
+def method_of(label: object) -> tuple[object, ...]:
+    """(method,) or (method, variant). Any other label is the user's own, and gives ()."""
+    parts = label if isinstance(label, tuple) and len(label) == 2 else (label,)
+    return parts if parts[0] in NAMES else ()
+
+
+def method_name(label: object) -> str:
+    """What tables and legends call it."""
+    match label:
+        case (str() | None as method, variant):
+            return say("{method}, {variant}", method=method_name(method), variant=variant)
+    return say(NAMES[label]) if label in NAMES else str(label)

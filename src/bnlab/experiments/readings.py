@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnlab import nn
-from bnlab.experiments.watching import received_by
 from bnlab.inputs import Array
+from bnlab.nn.watching import received_by
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,11 @@ class Reading:
 
 
 def take_reading(net: nn.Layer, x: Array, labels: Array) -> Reading:
-    """Evaluate `net`, watching its first batch norm. Statistics that fit give means 0, stds 1."""
+    """Evaluate `net`, watching its first batch norm. Statistics that fit give means 0, stds 1.
+
+    >>> experiments.take_reading(nn.BatchNorm(2), [[1, 3], [3, 9]], labels=[1, 1]).means.round(2)
+    array([2., 6.])
+    """
     norm = next((layer for layer in net.walk() if isinstance(layer, nn.BatchNorm)), None)
     if norm is None:
         raise ValueError("This network has no BatchNorm layer to watch.")

@@ -1,15 +1,17 @@
 """Record what goes on inside a network while it trains, to be looked at afterwards."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from bnlab import nn
 from bnlab.datasets import Dataset
-from bnlab.experiments.watching import received_by
-from bnlab.inputs import Array, NotFiniteError
+from bnlab.inputs import Array
 from bnlab.inputs.arrays import require_finite
 from bnlab.inputs.settings import require_count
+from bnlab.nn.training import train
+from bnlab.nn.watching import received_by
 
 WATCHED_ROWS = 1000
 ACTIVATIONS = nn.ReLU, nn.LeakyReLU, nn.Sigmoid
@@ -51,27 +53,24 @@ def record_unit_inputs(
 
     The inputs are up to 1,000 validation samples. They pass through a copy of the network in
     training mode: that shows what training sees, and leaves the running statistics alone.
+
+    >>> net, schedule = nn.mlp([784, 5, 10]), dict(batch_size=50, steps=4, every=2, seed=0)
+    >>> experiments.record_unit_inputs(net, datasets.mnist(), nn.SGD(0.1), **schedule).values.shape
+    (3, 1000, 5)
     """
     require_count(steps, "steps")
     require_count(every, "every")
     activations = [layer for layer in net.walk() if isinstance(layer, ACTIVATIONS)]
     if not activations:
         raise ValueError("This network has no activation to watch: ReLU, LeakyReLU or Sigmoid.")
-    watched = data.x_val[:WATCHED_ROWS]
-    batches = nn.endless_batches(len(data.x_train), batch_size, seed)
+    batches = islice(nn.endless_batches(len(data.x_train), batch_size, seed), steps)
     recorded: dict[int, Array] = {}
-    diverged_at = None
-    with np.errstate(all="ignore"):
-        for step in range(steps + 1):
-            try:
-                if step > 0:
-                    rows = next(batches)
-                    nn.train_step(net, data.x_train[rows], data.y_train[rows], optimizer)
-                if step % every == 0:
-                    values = received_by(activations[-1], net, watched, training=True)
-                    require_finite(values, "activations")
-                    recorded[step] = values
-            except NotFiniteError:
-                diverged_at = step
-                break
+
+    def look(step: int) -> None:
+        if step % every == 0:
+            values = received_by(activations[-1], net, data.x_val[:WATCHED_ROWS], training=True)
+            require_finite(values, "activations")
+            recorded[step] = values
+
+    _, diverged_at = train(net, data, optimizer, batches, look)
     return Recording(np.array(list(recorded)), np.array(list(recorded.values())), diverged_at)

@@ -1,25 +1,27 @@
 """One of the playground's experiments: train a small network on three seeds, and look inside."""
 
-from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bnlab import nn
 from bnlab.datasets.dataset import Dataset
 from bnlab.experiments.comparing import SEEDS, Runs
-from bnlab.experiments.side_by_side import BATCH, SideBySide
-from bnlab.inputs import Array, NotFiniteError
-from bnlab.inputs.arrays import as_dtype
+from bnlab.experiments.side_by_side import BATCH, Block
+from bnlab.inputs import Array
+from bnlab.inputs.arrays import as_dtype, require_finite
 from bnlab.inputs.settings import require_count, require_number
-from bnlab.nn.threads import one_thread
-from bnlab.nn.training import endless_batches
+from bnlab.nn.losses import cross_entropy
+from bnlab.nn.training import train
 
 WIDTH, STEPS, VALIDATE_EVERY = 24, 160, 20
 VALIDATION_ROWS = 500
 PROBES = 8  # the sizes are averaged over this many batches
+
+Seeds = tuple[int, ...]
 
 
 class Sizes(NamedTuple):
@@ -41,7 +43,6 @@ class Trial(Runs):
     after: Sizes
 
 
-@one_thread()
 @np.errstate(all="ignore")  # an overflow is recorded as a diverged run
 def trial(
     data: Dataset,
@@ -52,87 +53,88 @@ def trial(
     lr: float,
     weights: float = 1,
     activation: str = "relu",
-    seeds: tuple[int, ...] = SEEDS,
+    seeds: Seeds = SEEDS,
 ) -> Trial:
-    """Train `depth` hidden layers by SGD. Their starting weights are `weights` times He's."""
+    """Train `depth` hidden layers by SGD. Their starting weights are `weights` times He's.
+
+    >>> experiments.trial(datasets.mnist(), "batch", depth=2, batch_size=8, lr=0.1).accuracy > 0.7
+    array([ True,  True,  True])
+    """
     _require_settings(data, norm, depth, batch_size, lr, weights)
     if not seeds:
         raise ValueError("seeds is empty, so there is nothing to train.")
-    net = SideBySide(_start(data, depth, weights, activation, seeds), norm, activation)
-    each_seed = [islice(_full_batches(data, batch_size, seed), STEPS) for seed in seeds]
-    batches = np.array(list(zip(*each_seed, strict=True)))  # (steps, seeds, m)
+    net = _network(data, norm, depth, weights, activation, seeds)
     chosen = np.random.default_rng(0).permutation(len(data.x_val))[:VALIDATION_ROWS]
     x_train, x_val = (as_dtype(x, np.dtype(np.float32)) for x in (data.x_train, data.x_val[chosen]))
-    y_val = data.y_val[chosen]
-    histories = [nn.History() for _ in seeds]
+    data = Dataset(x_train, data.y_train, x_val, data.y_val[chosen])
+    each_seed = [_full_batches(len(x_train), batch_size, seed) for seed in seeds]
+    batches, validations = np.stack(each_seed, axis=1), {}  # (steps, seeds, m)
 
-    def learn_from(rows: Array) -> list[float]:
-        logits = net.forward(x_train[rows], training=True)
-        losses, dlogits = zip(*map(_error, logits, data.y_train[rows]), strict=True)
-        net.backward(np.array(dlogits))
-        return list(losses)
-
-    def validate(step: int) -> None:
-        for history, logits in zip(histories, net.forward(x_val, training=False), strict=True):
-            if _goes_on(history, loss := _error(logits, y_val)[0], step):
-                history.steps.append(step)
-                history.val_loss.append(loss)
-                history.val_accuracy.append(float(np.mean(logits.argmax(axis=1) == y_val)))
-
-    def sizes() -> Sizes:
-        squares = []
-        for rows in batches[:PROBES]:
-            learn_from(rows)
-            spreads = [block.x.var(BATCH, np.float64).mean(-1) for block in net.blocks[1:]]
-            slopes = [np.square(b.dweight, dtype=np.float64).mean((1, 2)) for b in net.blocks[:-1]]
-            squares.append([spreads, slopes])
-        found = np.sqrt(np.mean(squares, axis=0)).mT
-        found[:, [history.diverged for history in histories]] = np.nan
-        return Sizes(*found)
-
-    before = sizes()
-    validate(0)
-    for step, rows in enumerate(batches, start=1):
-        for history, loss in zip(histories, learn_from(rows), strict=True):
-            if _goes_on(history, loss, step):
-                history.train_loss.append(loss)
-        if all(history.diverged for history in histories):
-            break
-        net.step(lr)
+    def look(step: int) -> None:
         if step % VALIDATE_EVERY == 0:
-            validate(step)
-    return Trial(histories, before, sizes())
+            logits = net.forward(data.x_val, training=False)
+            losses, _ = cross_entropy(logits, np.tile(data.y_val, (len(seeds), 1)))
+            validations[step] = np.array([losses, (logits.argmax(-1) == data.y_val).mean(-1)])
+            require_finite(np.fmin.reduce(losses), "The best loss")  # stop if all have diverged
+
+    before = _sizes(deepcopy(net), data, batches)
+    losses, _ = train(net, data, nn.SGD(lr), batches, look, cross_entropy)
+    runs = [_history(seed, losses, validations) for seed in range(len(seeds))]
+    after = _sizes(net, data, batches)
+    after[:, [run.diverged for run in runs]] = np.nan
+    return Trial(runs, Sizes(*before), Sizes(*after))
 
 
-def _start(
-    data: Dataset, depth: int, factor: float, activation: str, seeds: tuple[int, ...]
-) -> list[Array]:
-    """The weights with which `nn.mlp` starts, those of the hidden layers times `factor`."""
+def _network(
+    data: Dataset, norm: str | None, depth: int, factor: float, activation: str, seeds: Seeds
+) -> nn.Sequential:
+    """It starts with the weights of `nn.mlp`, those of the hidden layers times `factor`."""
     sizes = [data.x_train.shape[1], *[WIDTH] * depth, data.y_train.max() + 1]
     nets = [nn.mlp(sizes, activation=activation, seed=seed) for seed in seeds]
     drawn = [[a.weight.value for a in net.layers if isinstance(a, nn.Linear)] for net in nets]
     *hidden, last = map(np.array, zip(*drawn, strict=True))
-    return [*(np.float32(factor) * weight for weight in hidden), last]
+    layers = list(nets[0].layers)  # its activations serve as they are
+    layers[::2] = [*(Block(np.float32(factor) * w, norm) for w in hidden), Block(last, None)]
+    return nn.Sequential(*layers)
 
 
-def _full_batches(data: Dataset, batch_size: int, seed: int) -> Iterator[Array]:
+def _full_batches(rows: int, batch_size: int, seed: int) -> Array:
     """An epoch's last batch may have another size. It is left out."""
-    batches = endless_batches(len(data.x_train), batch_size, seed)
-    return (rows for rows in batches if len(rows) == batch_size)
+    batches = (
+        each for each in nn.endless_batches(rows, batch_size, seed) if len(each) == batch_size
+    )
+    return np.array(list(islice(batches, STEPS)))
 
 
-def _error(logits: Array, labels: Array) -> tuple[float, Array]:
-    """The loss and its gradient. They are NaN for a seed that has diverged."""
-    try:
-        return nn.softmax_cross_entropy(logits, labels)
-    except NotFiniteError:
-        return np.nan, logits * np.nan
+def _history(seed: int, losses: list[Array], validations: dict[int, Array]) -> nn.History:
+    """One seed's part, up to its first loss that is not finite."""
+    run = nn.History([float(each[seed]) for each in losses])
+    measured = [
+        *enumerate(run.train_loss, start=1),
+        *((s, v[0, seed]) for s, v in validations.items()),
+    ]
+    run.diverged_at = min((step for step, loss in measured if not np.isfinite(loss)), default=None)
+    for step, scores in validations.items():
+        if run.diverged_at is None or step < run.diverged_at:
+            run.record(step, *scores[:, seed].tolist())
+    run.train_loss = list(takewhile(np.isfinite, run.train_loss[: run.diverged_at]))
+    return run
 
 
-def _goes_on(history: nn.History, loss: float, step: int) -> bool:
-    if not history.diverged and not np.isfinite(loss):
-        history.diverged_at = step
-    return not history.diverged
+def _sizes(net: nn.Sequential, data: Dataset, batches: Array) -> Array:
+    """The two arrays of `Sizes`, from steps that change no parameter."""
+    blocks: list[Any] = net.layers[::2]
+    squares = []
+
+    def look(step: int) -> None:
+        if step:
+            spreads = [block.saved[0].var(BATCH, np.float64).mean(-1) for block in blocks[1:]]
+            slopes = [np.square(b.weight.grad, dtype=np.float64).mean((1, 2)) for b in blocks[:-1]]
+            squares.append([spreads, slopes])
+
+    net.frozen = True
+    train(net, data, nn.SGD(0), batches[:PROBES], look, cross_entropy)
+    return np.asarray(np.sqrt(np.mean(squares, axis=0)).mT)
 
 
 def _require_settings(

@@ -3,7 +3,7 @@
 from bnlab.explorers.attention import qk_norm
 from bnlab.explorers.backward import three_paths
 from bnlab.explorers.coffee import change_a_cell, pick_a_cell
-from bnlab.explorers.explorer import Explorer
+from bnlab.explorers.engine import Explorer
 from bnlab.explorers.family import who_shares
 from bnlab.explorers.gamma_beta import scale_and_shift, through_activation
 from bnlab.explorers.geometry import circle_and_sphere, turning

@@ -8,22 +8,29 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from bnlab.explorers.controls import Control, choice, slider
-from bnlab.explorers.explorer import Explorer
+from bnlab.experiments.methods import method_name
+from bnlab.explorers.engine import Control, Explorer, Readout, choice, slider
 from bnlab.figures.digits import MOST_DIGITS, decimals_for, number, read, significant
+from bnlab.figures.picture import for_any_width
 from bnlab.figures.style import BATCH, LAYER
 from bnlab.figures.tables import EPS, Table, table_picture
 from bnlab.figures.text import wrap, wrap_apart
 from bnlab.inputs import Array
 from bnlab.norms.family import batch_norm, layer_norm
+from bnlab.words import say
 
 MOST_STEPS = 6
 MENU = 100, 9, 1  # the room in a closed menu, the size of its letters, and its lines
 NOISE = 1e-11  # what rounding leaves of a number that should be 0, as a share of its neighbours
 
 
+@for_any_width
 def pick_a_cell(frame: Any) -> Explorer:
-    """Light up the cells that share their mean and variance with the chosen one."""
+    """Light up the cells that share their mean and variance with the chosen one.
+
+    >>> "(7 − 5) / √(10 + ε) = 0.63" in explorers.pick_a_cell(datasets.coffee()).svg(row=1)
+    True
+    """
     table = Table.of(frame)
     down, along = batch_norm(table.values), layer_norm(table.values)
     shown, sums = table.shown(table.values), {}
@@ -35,27 +42,35 @@ def pick_a_cell(frame: Any) -> Explorer:
         )
     picture, axes = table_picture(
         table,
-        dict.fromkeys(["batch norm", "layer norm"], table.cells(table.values)),
-        "The two norms compare a cell with different neighbours",
-        "The table twice: the chosen cell's column is shaded in one, its row in the other.",
+        [(method_name(norm), table.cells(table.values)) for norm in ("batch", "layer")],
+        say("The two norms compare a cell with different neighbours"),
+        say("The table twice: the chosen cell's column is shaded in one, its row in the other."),
         table.notes(down.var[: len(table.columns)], along.var[: len(table.rows)]),
         captions=[text for pair in sums.values() for text in pair],
     )
     highlights = _Highlights(table, axes)
-    captions = [ax.set_xlabel(" ", animated=True) for ax in axes]
+    captions = [Readout(ax, ax.xaxis.label) for ax in axes]
 
     def update(row: int, column: int) -> None:
         highlights.move(row, column)
         for caption, text in zip(captions, sums[row, column], strict=True):
-            caption.set_text(text)
+            caption.show(text)
 
     return Explorer(
-        picture, update, row=_menu("row", table.rows), column=_menu("column", table.columns)
+        picture,
+        update,
+        row=_menu(say("row"), table.rows),
+        column=_menu(say("column"), table.columns),
     )
 
 
+@for_any_width
 def change_a_cell(frame: Any) -> Explorer:
-    """Change one entry of the table and see which results move under each norm."""
+    """Change one entry of the table and see which results move under each norm.
+
+    >>> "3 + 2 × 1 = 5" in explorers.change_a_cell(datasets.coffee()).svg(change=2)
+    True
+    """
     table = Table.of(frame)
     down, along = batch_norm(table.values), layer_norm(table.values)
     before = table.shown(down.x_hat), table.shown(along.x_hat)
@@ -66,13 +81,17 @@ def change_a_cell(frame: Any) -> Explorer:
         old, step = shown[row, column], steps[column]
         decimals = max(decimals_for(shown[:, column]), -round(math.log10(step)), 2 * (step < 1e3))
         a, b, c = (significant(v, 3, decimals) for v in (old, step, _sum(old, change * step)))
-        return f"framed score: {a} {'−' if change < 0 else '+'} {abs(change)} × {b} = {c}"
+        worked = f"{a} {'−' if change < 0 else '+'} {abs(change)} × {b} = {c}"
+        return say("framed score: {calculation}", calculation=worked)
 
     picture, axes = table_picture(
         table,
-        {"x̂ under batch norm": _x_hats(before[0]), "x̂ under layer norm": _x_hats(before[1])},
-        "The results under both norms, as one score changes",
-        "The two tables of results. The numbers that have moved are bold.",
+        [
+            (say("x̂ under batch norm"), _x_hats(before[0])),
+            (say("x̂ under layer norm"), _x_hats(before[1])),
+        ],
+        say("The results under both norms, as one score changes"),
+        say("The two tables of results. The numbers that have moved are bold."),
         table.notes(down.var[: len(table.columns)], along.var[: len(table.rows)]),
         captions=[
             describe(i, j, change)
@@ -84,12 +103,12 @@ def change_a_cell(frame: Any) -> Explorer:
     for ax in axes:
         for text in ax.texts:
             text.set_animated(True)
-    caption = axes[0].set_xlabel(" ", animated=True)
-    axes[1].set_xlabel("bold: it has moved, however little")
+    caption = Readout(axes[0], axes[0].xaxis.label)
+    axes[1].set_xlabel(say("bold: it has moved, however little"))
 
     def update(row: int, column: int, change: int) -> None:
         highlights.move(row, column, shaded=change != 0)
-        caption.set_text(describe(row, column, change))
+        caption.show(describe(row, column, change))
         # Only the cell's own column can move under batch norm, and its own row under layer norm.
         its_column, its_row = table.values[:, column].copy(), table.values[row].copy()
         its_column[row] = its_row[column] = shown[row, column] + change * steps[column]
@@ -106,9 +125,9 @@ def change_a_cell(frame: Any) -> Explorer:
     return Explorer(
         picture,
         update,
-        row=_menu("row", table.rows),
-        column=_menu("column", table.columns),
-        change=slider("steps to add", -MOST_STEPS, MOST_STEPS, 1, 0),
+        row=_menu(say("row"), table.rows),
+        column=_menu(say("column"), table.columns),
+        change=slider(say("steps to add"), -MOST_STEPS, MOST_STEPS, 1, 0),
     )
 
 

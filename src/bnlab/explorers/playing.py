@@ -11,62 +11,78 @@ from bnlab.datasets.dataset import Dataset
 from bnlab.experiments import SEEDS, Trial, trial
 from bnlab.experiments.methods import method_name
 from bnlab.experiments.trials import STEPS
-from bnlab.explorers.controls import choice, steps
-from bnlab.explorers.explorer import Explorer
-from bnlab.explorers.moving_artists import moving_line, readout
-from bnlab.figures.picture import Picture
-from bnlab.figures.style import METHODS, Style, label_axes
+from bnlab.explorers.engine import Explorer, Readout, choice, moving_line, steps
+from bnlab.figures.labels import label_axes
+from bnlab.figures.picture import Picture, for_any_width, is_narrow
+from bnlab.figures.style import METHODS
 from bnlab.inputs import Array
+from bnlab.words import Phrases, say
 
 NORMS = (None, "batch", "layer")
-ACTIVATIONS = {"ReLU": "relu", "sigmoid": "sigmoid"}
-MOMENTS = ("before training", "after training")
+ACTIVATIONS: Phrases = {"relu": "ReLU", "sigmoid": "sigmoid"}
+MOMENTS: Phrases = {"before": "before training", "after": "after training"}
+WORDS: Phrases = {
+    "working": "Training with {name} ({number} of {count}) …",
+    "settings": "depth {depth}, batch size {batch_size}, rate {lr:g}, weights {weights:g} × He's, "
+    "{activation}",
+    "one layer": "the only layer, {moment}",
+    "layers": "layer, {moment}",
+}
 SMALLEST, LARGEST = 1e-6, 1e4  # sizes beyond these are drawn at the edge
 
 
 def playground(data: Dataset) -> Explorer:
-    """Train a network with no norm, batch norm and layer norm, at the settings of the controls."""
+    """Train a network with no norm, batch norm and layer norm, at the settings of the controls.
+
+    >>> explorers.playground(datasets.halved(datasets.mnist())).controls["depth"].values
+    (1, 2, 6, 12, 20)
+    """
+    return _playground(data, {})
+
+
+@for_any_width
+def _playground(data: Dataset, trials: dict[tuple[Any, ...], Trial]) -> Explorer:
+    """`trials` keeps every result, for this width and any other."""
     picture = Picture(
-        f"Three networks, each trained on {len(SEEDS)} seeds",
-        "Validation accuracy against training steps, and the size of the activations and of the "
-        "gradients in each hidden layer, with no norm, batch norm and layer norm.",
-        height=400,
+        say("Three networks, each trained on {count} seeds", count=len(SEEDS)),
+        say(
+            "Validation accuracy against training steps, and the size of the activations and of "
+            "the gradients in each hidden layer, with no norm, batch norm and layer norm."
+        ),
+        height=480 if is_narrow() else 400,
     )
-    key, curves, activations, gradients = _panels(picture)
-    heading = readout(key)
-    drawings = [_Drawing(norm, key, curves, (activations, gradients)) for norm in NORMS]
-    layers = [
-        ax.set_xlabel(" ", animated=True, parse_math=False) for ax in (activations, gradients)
-    ]
-    trials: dict[tuple[Any, ...], Trial] = {}
+    key, curves, *sizes = _panels(picture)
+    heading = Readout(key, lines=2)
+    drawings = [_Drawing(norm, key, curves, sizes) for norm in NORMS]
+    layers = [Readout(ax, ax.xaxis.label, lines=2, across=100) for ax in sizes]
 
     def prepare(moment: int, activation: int, **settings: Any) -> Iterator[str]:
         for number, norm in enumerate(NORMS, start=1):
             if (place := _place(norm, activation, **settings)) not in trials:
-                yield f"Training with {method_name(norm)} ({number} of {len(NORMS)}) …"
-                function = list(ACTIVATIONS.values())[activation]
-                trials[place] = trial(data, norm, activation=function, **settings)
+                yield say(WORDS["working"], name=method_name(norm), number=number, count=len(NORMS))
+                trials[place] = trial(data, norm, activation=[*ACTIVATIONS][activation], **settings)
 
     def update(moment: int, activation: int, **settings: Any) -> None:
         list(prepare(moment, activation, **settings))
-        words = "depth {depth}, batch size {batch_size}, rate {lr:g}, weights {weights:g} × He's"
-        heading.set_text(f"{words.format(**settings)}, {list(ACTIVATIONS)[activation]}")
+        heading.show(say(WORDS["settings"], activation=functions.names[activation], **settings))
         for label in layers:
-            which = "the only layer" if settings["depth"] == 1 else "layer"
-            label.set_text(f"{which}, {MOMENTS[moment]}")
+            which = "one layer" if settings["depth"] == 1 else "layers"
+            label.show(say(WORDS[which], moment=moments.names[moment]))
         for norm, drawing in zip(NORMS, drawings, strict=True):
             drawing.show(trials[_place(norm, activation, **settings)], after=bool(moment))
 
+    functions = choice(say("activation"), map(say, ACTIVATIONS.values()))
+    moments = choice(say("sizes"), map(say, MOMENTS.values()))
     return Explorer(
         picture,
         update,
         prepare,
-        depth=steps("depth", [1, 2, 6, 12, 20], 6),
-        batch_size=steps("batch size", [2, 8, 32], 32),
-        lr=steps("learning rate", [0.01, 0.03, 0.1, 0.3, 1, 3], 0.1),
-        weights=steps("weights × He's", [0.25, 1, 4], 1),
-        activation=choice("activation", ACTIVATIONS),
-        moment=choice("sizes", MOMENTS),
+        depth=steps(say("depth"), [1, 2, 6, 12, 20], 6),
+        batch_size=steps(say("batch size"), [2, 8, 32], 32),
+        lr=steps(say("learning rate"), [0.01, 0.03, 0.1, 0.3, 1, 3], 0.1),
+        weights=steps(say("weights × He's"), [0.25, 1, 4], 1),
+        activation=functions,
+        moment=moments,
     )
 
 
@@ -75,17 +91,23 @@ def _place(norm: str | None, activation: int, **settings: Any) -> tuple[Any, ...
 
 
 def _panels(picture: Picture) -> list[Axes]:
-    """A strip for the results, over the three plots."""
-    grid = picture.add_gridspec(2, 3, height_ratios=[1, 6.5], width_ratios=[1.25, 1, 1])
+    """A strip for the results, over the three plots. On a phone, the first has a row to itself."""
+    if is_narrow():
+        grid = picture.add_gridspec(3, 2, height_ratios=[1, 2, 2])
+        places = grid[1, :], grid[2, 0], grid[2, 1]
+    else:
+        grid = picture.add_gridspec(2, 3, height_ratios=[1, 6.5], width_ratios=[1.25, 1, 1])
+        places = grid[1, 0], grid[1, 1], grid[1, 2]
     key = picture.add_subplot(grid[0, :], xlim=(0, 3), ylim=(0, 1))
     key.set_axis_off()
-    curves, *sizes = (picture.add_subplot(grid[1, column]) for column in range(3))
+    curves, *sizes = map(picture.add_subplot, places)
     curves.set(xlim=(-4, STEPS + 4), ylim=(0, 1))
     curves.yaxis.set_major_formatter(PercentFormatter(1))
-    label_axes(curves, "training step", heading="validation accuracy")
-    for ax, name in zip(sizes, ("size of the activations", "size of the gradients"), strict=True):
+    label_axes(curves, say("training step"), heading=say("validation accuracy"))
+    names = say("size of the activations"), say("size of the gradients")
+    for ax, name in zip(sizes, names, strict=True):
         ax.set(yscale="log", xlim=(-0.07, 1.07), ylim=(SMALLEST / 2, LARGEST * 2))
-        ax.set_xticks([0, 1], ["first", "last"])
+        ax.set_xticks([0, 1], [say("first"), say("last")])
         ticks = ["≤ 10⁻⁶", "10⁻⁴", "0.01", "1", "100", "≥ 10⁴"]
         ax.set_yticks(np.geomspace(SMALLEST, LARGEST, len(ticks)), ticks)
         ax.minorticks_off()
@@ -100,27 +122,26 @@ def _panels(picture: Picture) -> list[Axes]:
 class _Drawing:
     """Everything that is drawn for one method. Each seed has its own line."""
 
-    def __init__(self, norm: str | None, key: Axes, curves: Axes, sizes: tuple[Axes, Axes]) -> None:
-        style, left = METHODS[method_name(norm)], NORMS.index(norm)
-        key.plot(left + np.array([0, 0.07, 0.14]), [0.75] * 3, markevery=[1], **style._asdict())
-        key.text(left + 0.18, 0.75, method_name(norm), color=style.color, va="center")
-        self.result = key.text(left + 0.18, 0.25, "", va="center", fontsize=9, animated=True)
+    def __init__(self, norm: str | None, key: Axes, curves: Axes, sizes: list[Axes]) -> None:
+        style, self.name, place = METHODS[norm], method_name(norm), NORMS.index(norm)
+        # In the strip, a phone has a line for each method. A wide picture has a column.
+        x, y = (0.0, 0.85 - 0.35 * place) if is_narrow() else (place, 0.75)
+        key.plot(x + np.array([0, 0.07, 0.14]), [y] * 3, markevery=[1], **style._asdict())
+        key.text(x + 0.18, y, self.name, color=style.color, va="center")
+        x, y = (1.15, y) if is_narrow() else (x + 0.18, 0.25)
+        self.result = key.text(x, y, "", va="center", fontsize=9, animated=True)
         self.curves = moving_line(curves, color=style.color, ls=style.linestyle, lw=1.3)
         self.crosses = moving_line(curves, "x", color=style.color, ms=9, mew=2)
-        self.sizes = [_thin_line(ax, style) for ax in sizes]
-        self.gone = [
-            ax.text(0.04, 0.94 - 0.07 * left, "", transform=ax.transAxes, animated=True)
-            for ax in sizes
-        ]
+        self.sizes = [moving_line(ax, lw=1, ms=3, **style._asdict()) for ax in sizes]
+        y = 0.92 - 0.12 * place if is_narrow() else 0.94 - 0.07 * place
+        self.gone = [ax.text(0.04, y, "", transform=ax.transAxes, animated=True) for ax in sizes]
         for text in self.gone:
             text.set(color=style.color, fontsize=8)
-        self.name = method_name(norm)
 
     def show(self, done: Trial, after: bool) -> None:
+        gone = say("{name}: {count} diverged", name=self.name, count=done.diverged)
         for text in self.gone:
-            text.set_text(
-                f"{self.name}: {done.diverged} diverged" if after and done.diverged else ""
-            )
+            text.set_text(gone if after and done.diverged else "")
         self.result.set_text(_result(done))
         curves, crosses = [], []
         for run in done.histories:
@@ -138,10 +159,6 @@ class _Drawing:
             line.set_data(*_apart(seeds))
 
 
-def _thin_line(ax: Axes, style: Style) -> Any:
-    return moving_line(ax, lw=1, ms=3, **style._asdict())
-
-
 def _apart(lines: list[Array]) -> Array:
     """Join several lines of points into one, with a gap between them. Return its x and y."""
     return np.vstack([part for line in lines for part in (line, [[np.nan, np.nan]])]).T
@@ -151,5 +168,5 @@ def _result(done: Trial) -> str:
     scores = np.sort(done.accuracy[~np.isnan(done.accuracy)])
     parts = [", ".join(f"{score:.0%}" for score in scores)] if len(scores) else []
     if done.diverged:
-        parts.append(f"× {done.diverged} of {len(done.histories)} diverged")
+        parts.append(say("× {count} of {seeds} diverged", count=done.diverged, seeds=len(SEEDS)))
     return "; ".join(parts)

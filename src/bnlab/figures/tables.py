@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from bnlab.figures.charts import listed
 from bnlab.figures.digits import FEWEST_DECIMALS, decimals_for, read, significant, written
-from bnlab.figures.picture import POINTS_ACROSS, Picture
-from bnlab.figures.style import GREY, label_axes
-from bnlab.figures.text import literal, undrawable, width, wrap_apart
+from bnlab.figures.labels import label_axes, listed
+from bnlab.figures.picture import Picture, for_any_width, is_narrow, room
+from bnlab.figures.style import GREY
+from bnlab.figures.text import literal, undrawable, width, wrap, wrap_apart
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats
 from bnlab.inputs.tables import labels_of, require_same_labels
+from bnlab.words import Phrases, say
 
 MOST_ROWS, MOST_COLUMNS = 6, 6  # a larger table is computed whole and shown in part
 EPS = 1e-5  # the norms' default
@@ -23,6 +24,13 @@ EPS = 1e-5  # the norms' default
 # In points:
 NAME_SIZE, NUMBER_SIZE = 9, 10
 WIDEST_ROW_NAME, GAP, PADDING = 130, 16, 5
+
+NOTES: Phrases = {
+    "eps": "Where a variance is not far above ε = {eps:.5f}, x̂ ends up with a variance below 1.",
+    "part": "Computed on all {rows:,} rows and {columns:,} columns; "
+    "showing the first {shown_rows} rows and {shown_columns} columns.",
+    "font": "A box stands for a letter that no installed font has.",
+}
 
 
 @dataclass(frozen=True)
@@ -79,75 +87,77 @@ class Table:
         """What to say under the table, given the variances of the groups that are shown."""
         notes = []
         if any((np.asarray(var) < 100 * EPS).any() for var in variances):
-            notes.append(
-                f"Where a variance is not far above ε = {EPS:.5f}, x̂ ends up with a variance "
-                "below 1."
-            )
+            notes.append(say(NOTES["eps"], eps=EPS))
         rows, columns = self.values.shape
         if self.shown(self.values).shape != (rows, columns):
-            notes.append(
-                f"Computed on all {rows:,} rows and {columns:,} columns; "
-                f"showing the first {len(self.rows)} rows and {len(self.columns)} columns."
-            )
+            shown = {"shown_rows": len(self.rows), "shown_columns": len(self.columns)}
+            notes.append(say(NOTES["part"], rows=rows, columns=columns, **shown))
         return notes
 
 
+@for_any_width
 def tables(like: Any, panels: Mapping[str, Any], *, title: str, var: Any = ()) -> Picture:
     """Draw arrays shaped like the DataFrame `like`, under its row and column names.
 
     An array with one value per column, or a column with one value per row, is repeated to fit.
     `var` holds the variances that were divided by. If ε matters beside one, a note says so.
+
+    >>> figures.tables(beans := datasets.coffee(), {"x": beans, "2 x": 2 * beans}, title="A").alt
+    'A. Tables: x; 2 x.'
     """
     import pandas as pd
 
-    table, cells = Table.of(like), {}
+    table, grids = Table.of(like), []
     for heading, values in panels.items():
         given, wanted = labels_of(values), labels_of(pd.DataFrame(like))
         require_same_labels(given[::-1], wanted[::-1], heading, "the table")  # NumPy's order
         values = as_floats(values.to_numpy() if isinstance(values, pd.Series) else values, heading)
-        cells[heading] = table.cells(np.broadcast_to(values, table.values.shape))
+        grids.append((heading, table.cells(np.broadcast_to(values, table.values.shape))))
     notes = table.notes(var)
     if undrawable("".join(table.rows + table.columns)):
-        notes.append("A box stands for a letter that no installed font has.")
-    return table_picture(table, cells, title, f"Tables: {listed(panels)}.", notes)[0]
+        notes.append(say(NOTES["font"]))
+    return table_picture(table, grids, title, say("Tables: {names}.", names=listed(panels)), notes)[
+        0
+    ]
 
 
 def table_picture(
     table: Table,
-    cells: Mapping[str, Array],
+    grids: list[tuple[str, Array]],
     title: str,
     alt: str,
     notes: Sequence[str],
     captions: Sequence[str] = (),
 ) -> tuple[Picture, list[Axes]]:
-    """A picture with a grid of texts under each heading of `cells`.
+    """A picture with each of the `grids` of texts under its heading.
 
     The grids stand side by side if all the text fits, and otherwise one under the other. Under
     each, the axis label is left with room for any of the `captions`.
     """
     rows, columns = len(table.rows), len(table.columns)
     row_names = wrap_apart(table.rows, WIDEST_ROW_NAME, NAME_SIZE, lines=2)
-    room = POINTS_ACROSS - max(width(name, NAME_SIZE) for name in row_names) - GAP
-    widest_number = max(width(text, NUMBER_SIZE) for grid in cells.values() for text in grid.flat)
+    free = room() - max(width(name, NAME_SIZE) for name in row_names) - GAP
+    widest_number = max(width(text, NUMBER_SIZE) for _, grid in grids for text in grid.flat)
     words = [word for name in table.columns for word in re.split("[ _/-]", name)]
     cell = max(widest_number, *(width(word, NAME_SIZE) for word in words)) + PADDING
-    panel = max(columns * cell, *(width(text, NUMBER_SIZE) for text in [*cells, *captions]))
-    across = len(cells) if (panel + GAP) * len(cells) - GAP <= room else 1
-    down = len(cells) // across
+    panel = max(columns * cell, *(width(text, NUMBER_SIZE) for text in [*dict(grids), *captions]))
+    across = len(grids) if (panel + GAP) * len(grids) - GAP <= free else 1
+    down = len(grids) // across
 
-    cell = (room - GAP * (across - 1)) / (across * columns) - PADDING
+    cell = (free - GAP * (across - 1)) / (across * columns) - PADDING
     size = NUMBER_SIZE * min(1, cell / widest_number)
     column_names = wrap_apart(table.columns, cell, NAME_SIZE, lines=3)
     name_lines = max(name.count("\n") + 1 for name in column_names)
-    row_height = 32 if down == 1 else 19
+    row_height = 32 if down == 1 else 24 if is_narrow() else 19
     if down > 1:  # one line each, or the picture would be taller than a laptop's window
         row_names = wrap_apart(table.rows, WIDEST_ROW_NAME, NAME_SIZE, lines=1)
     panel_height = 32 + row_height * rows + 26 * bool(captions)
-    height = 50 + 16 * name_lines + down * panel_height + 18 * len(notes)
+    footing = [line for note in notes for line in wrap(note, room(), NAME_SIZE, 3).split("\n")]
+    height = 50 + 16 * name_lines + down * panel_height + 18 * len(footing)
 
     picture = Picture(title, " ".join([alt, *notes]), height)
-    axes = picture.panels(across, down)
-    for index, (ax, (heading, grid)) in enumerate(zip(axes, cells.items(), strict=True)):
+    axes = picture.panels(across, down, stack=False)
+    for index, (ax, (heading, grid)) in enumerate(zip(axes, grids, strict=True)):
         _draw_grid(ax, grid, size)
         if index < across:
             ax.set_xticks(range(columns), column_names, **literal("".join(column_names)))
@@ -155,7 +165,7 @@ def table_picture(
             ax.set_yticks(range(rows), row_names, **literal("".join(row_names)))
         label_axes(ax, " " if captions else "", heading=heading)
     if notes:
-        picture.supxlabel("\n".join(notes), fontsize=NAME_SIZE, color=GREY)
+        picture.supxlabel("\n".join(footing), fontsize=NAME_SIZE, color=GREY)
     return picture, axes
 
 

@@ -1,28 +1,35 @@
 """A four-axis array as a grid of tiles: a row per sample, a tile per channel or position."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from bnlab.figures.charts import listed
-from bnlab.figures.picture import Picture
-from bnlab.figures.style import label_axes, styles
+from bnlab.experiments.methods import method_name
+from bnlab.figures.labels import label_alike, listed
+from bnlab.figures.picture import Picture, for_any_width, is_narrow
+from bnlab.figures.style import styles
 from bnlab.inputs import Array
+from bnlab.words import say
 
 
-def shared_cells(masks: Mapping[str, Array], *, title: str, across: str) -> Picture:
-    """A panel per mask, with its true cells filled. `across` says what axis 1 counts."""
-    picture = Picture(
-        title, f"Grids with the cells that share a mean filled: {listed(masks)}.", 230
-    )
+@for_any_width
+def shared_cells(masks: Mapping[Any, Array], *, title: str, across: str) -> Picture:
+    """A panel per mask, with its true cells filled. `across` says what axis 1 counts.
+
+    >>> figures.shared_cells({"batch": np.ones((2, 3, 4), bool)}, title="A", across="channel").alt
+    'A. Grids with the cells that share a mean filled: batch norm.'
+    """
+    alt = say("Grids with the cells that share a mean filled: {names}.", names=listed(masks))
+    picture = Picture(title, alt, 230)
     axes = picture.panels(len(masks), sharey=True)
     for ax, (name, mask) in zip(axes, masks.items(), strict=True):
         cells = mask.reshape(*mask.shape[:2], -1, mask.shape[-1])
-        size = 330 / len(masks) / (cells.shape[1] * (cells.shape[3] + 1))
+        size = (150 if is_narrow() else 330 / len(masks)) / (cells.shape[1] * (cells.shape[3] + 1))
         x, y = draw_tiles(ax, cells.shape, size)
         ax.plot(x[cells], y[cells], "s", color=styles([name])[0].color, markersize=size)
-        label_axes(ax, across, "sample" if ax is axes[0] else "", name)
+    label_alike(axes, across, say("sample"), map(method_name, masks))
     return picture
 
 

@@ -27,6 +27,17 @@ def require_groups(groups: int, channels: int) -> None:
         raise ValueError(f"groups must divide the {channels} channels evenly; {groups} does not.")
 
 
+def require_momentum(momentum: float) -> float:
+    """Return `momentum` if it is from 0 to 1."""
+    if momentum is None:
+        raise ValueError(
+            "momentum must be a number. For exact statistics, which PyTorch's momentum=None "
+            "aims at, call nn.recompute_statistics(net, x) after training."
+        )
+    require_number(momentum, "momentum", high=1)
+    return momentum
+
+
 def require_mode(training: object) -> None:
     """Raise an error unless `training` is true or false. Any word would count as true."""
     if training not in (True, False):

@@ -11,7 +11,11 @@ from bnlab.nn.base import Layer, Parameter, Seed
 
 
 class ReLU(Layer):
-    """y = max(x, 0)."""
+    """y = max(x, 0).
+
+    >>> nn.ReLU().forward([-1, 2], training=True)
+    array([-0.,  2.])
+    """
 
     def forward(self, x: Array, training: bool) -> Array:
         x = as_floats(x, "x")
@@ -24,7 +28,11 @@ class ReLU(Layer):
 
 
 class LeakyReLU(Layer):
-    """y = x where x is positive, and negative_slope * x elsewhere."""
+    """y = x where x is positive, and negative_slope * x elsewhere.
+
+    >>> nn.LeakyReLU(0.1).forward([-1, 2], training=True)
+    array([-0.1,  2. ])
+    """
 
     def __init__(self, negative_slope: float = 0.01) -> None:
         require_number(negative_slope, "negative_slope", low=-math.inf)
@@ -42,7 +50,11 @@ class LeakyReLU(Layer):
 
 
 class Sigmoid(Layer):
-    """y = 1 / (1 + exp(-x))."""
+    """y = 1 / (1 + exp(-x)).
+
+    >>> nn.Sigmoid().forward([-3, 0, 3], training=True).round(2)
+    array([0.05, 0.5 , 0.95])
+    """
 
     def forward(self, x: Array, training: bool) -> Array:
         x = as_floats(x, "x")
@@ -58,6 +70,9 @@ class DynamicTanh(Layer):
     """y = gamma * tanh(a * x) + beta, equation (10.4): a stand-in for a norm, with no statistics.
 
     `a` is one learned number. Gamma and beta run along the last axis.
+
+    >>> nn.DynamicTanh(2).forward([1, 100], training=True).round(2)
+    array([0.46, 1.  ])
     """
 
     def __init__(self, num_features: int, a: float = 0.5) -> None:
@@ -90,7 +105,11 @@ class DynamicTanh(Layer):
 
 
 class Dropout(Layer):
-    """In training, zero a random share `rate` of the values and scale the rest up to match."""
+    """In training, zero a random share `rate` of the values and scale the rest up to match.
+
+    >>> nn.Dropout(0.5, seed=0).forward(np.ones(6), training=True)
+    array([2., 2., 2., 0., 0., 0.])
+    """
 
     def __init__(self, rate: float, *, seed: Seed) -> None:
         require_number(rate, "The dropout rate", high=1)

@@ -17,6 +17,9 @@ class Parameter:
     """An array that training changes: its `value`, and `grad`, the latest dE/dvalue.
 
     Set `frozen` to True and optimizers leave it alone. Gradients still pass through its layer.
+
+    >>> nn.Parameter([1, 2]).grad
+    array([0., 0.], dtype=float32)
     """
 
     def __init__(self, value: ArrayLike) -> None:
@@ -44,7 +47,14 @@ class Parameter:
 
 
 class Layer:
-    """One step of a network. `forward` puts in `saved` whatever `backward` will need."""
+    """One step of a network. `forward` puts in `saved` whatever `backward` will need.
+
+    >>> class Double(nn.Layer):
+    ...     def forward(self, x, training): return 2 * x
+    ...     def backward(self, dy): return 2 * dy
+    >>> nn.Sequential(Double(), Double()).forward([1, 2], training=True)
+    array([4., 8.])
+    """
 
     def forward(self, x: Array, training: bool) -> Array:
         """Compute the output. `training` has no default: forgetting it is a classic mistake."""
@@ -54,9 +64,9 @@ class Layer:
         """Given dE/dy for the latest `forward`, set each parameter's `grad` and return dE/dx."""
         raise NotImplementedError(f"{type(self).__name__} needs a backward(dy) method.")
 
-    def backward_parameters(self, dy: Array) -> None:
+    def backward_parameters(self, dy: Array) -> object:
         """Like `backward`, for a network's first layer, whose dE/dx nobody needs."""
-        self.backward(dy)
+        return self.backward(dy)
 
     @cached_property
     def saved(self) -> Any:

@@ -14,6 +14,9 @@ class Conv2d(Layer):
     """Slide `outputs` filters of size × size over the image, one pixel at a time, with no padding.
 
     `weight` has shape (outputs, inputs, size, size), and starts with He's spread.
+
+    >>> nn.Conv2d(1, 8, 3, seed=0).forward(np.ones((5, 1, 28, 28)), training=True).shape
+    (5, 8, 26, 26)
     """
 
     def __init__(
@@ -69,7 +72,11 @@ class Conv2d(Layer):
 
 
 class MaxPool2d(Layer):
-    """Halve the height and the width, keeping the largest value of each 2 × 2 square."""
+    """Halve the height and the width, keeping the largest value of each 2 × 2 square.
+
+    >>> nn.MaxPool2d().forward([[[[1, 3], [9, 3]]]], training=True)
+    array([[[[9.]]]])
+    """
 
     def forward(self, x: Array, training: bool) -> Array:
         x = as_floats(x, "x")
@@ -92,7 +99,11 @@ class MaxPool2d(Layer):
 
 
 class Flatten(Layer):
-    """Lay each sample out as one row, ready for a Linear layer."""
+    """Lay each sample out as one row, ready for a Linear layer.
+
+    >>> nn.Flatten().forward(np.ones((5, 8, 2, 2)), training=True).shape
+    (5, 32)
+    """
 
     def forward(self, x: Array, training: bool) -> Array:
         x = self.saved = as_floats(x, "x")

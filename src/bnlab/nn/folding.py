@@ -13,7 +13,11 @@ Network = TypeVar("Network", bound=Layer)
 
 
 def fold_batch_norm(linear: Linear, norm: BatchNorm) -> Linear:
-    """Return one new layer that computes what the two compute in evaluation mode."""
+    """Return one new layer that computes what the two compute in evaluation mode.
+
+    >>> nn.fold_batch_norm(nn.Linear(4, 3, bias=False, seed=0), nn.BatchNorm(3))
+    Linear(4, 3, bias=True)
+    """
     weight = linear.weight.value
     if weight.shape[1] != norm.num_features:
         raise ValueError(f"{norm} cannot follow {linear}: their numbers of features differ.")
@@ -28,7 +32,11 @@ def fold_batch_norm(linear: Linear, norm: BatchNorm) -> Linear:
 
 
 def fold(net: Network) -> Network:
-    """Return a copy of `net`, for prediction, with each Linear -> BatchNorm pair folded."""
+    """Return a copy of `net`, for prediction, with each Linear -> BatchNorm pair folded.
+
+    >>> nn.fold(nn.mlp([4, 3, 2], "batch")).layers
+    [Linear(4, 3, bias=True), ReLU(), Linear(3, 2, bias=True)]
+    """
     net = deepcopy(net)
     for chain in net.walk():
         if isinstance(chain, Sequential):

@@ -13,6 +13,9 @@ class Linear(Layer):
     """y = x @ weight + bias. `weight` has shape (inputs, outputs): one column per unit.
 
     Weights start normal with standard deviation `std`. The default is He's, sqrt(2 / inputs).
+
+    >>> nn.Linear(4, 3, seed=0).forward(np.ones((5, 4)), training=True).shape
+    (5, 3)
     """
 
     def __init__(

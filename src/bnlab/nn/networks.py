@@ -39,6 +39,9 @@ def mlp(
     A Linear that feeds a norm has no bias, and "group" makes four groups.
     `std` is the spread of the starting weights (He's by default). One seed gives the same
     starting weights whatever the norm, activation or dropout.
+
+    >>> nn.mlp([4, 3, 2], "batch").layers
+    [Linear(4, 3, bias=False), BatchNorm(3), ReLU(), Linear(3, 2, bias=True)]
     """
     if np.ndim(sizes) != 1 or len(sizes) < 2:
         raise ValueError(f"sizes must list at least two, as in [784, 100, 10], not {sizes!r}.")

@@ -29,7 +29,14 @@ class Optimizer(ABC):
 
 
 class SGD(Optimizer):
-    """Stochastic gradient descent: value -= lr * grad."""
+    """Stochastic gradient descent: value -= lr * grad.
+
+    >>> w = nn.Parameter([1, 1])
+    >>> w.grad[:] = 2, -40
+    >>> nn.SGD(0.1).step([w])
+    >>> w.value
+    array([0.8, 5. ], dtype=float32)
+    """
 
     def _change(self, parameter: Parameter) -> Array:
         return self.lr * parameter.grad
@@ -40,6 +47,12 @@ class Adam(Optimizer):
 
     Both averages fade: each step, older terms are multiplied by `betas`. The letters m, v, beta
     and eps are those of Adam's paper, and have nothing to do with a norm's.
+
+    >>> w = nn.Parameter([1, 1])
+    >>> w.grad[:] = 2, -40
+    >>> nn.Adam(0.1).step([w])
+    >>> w.value.round(3)  # the first step is lr, whatever the gradient's size
+    array([0.9, 1.1], dtype=float32)
     """
 
     def __init__(

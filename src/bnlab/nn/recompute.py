@@ -1,11 +1,16 @@
 """Replace running statistics by exact ones."""
 
+from contextlib import ExitStack
+from functools import partial
+
 from numpy.typing import ArrayLike
 
+from bnlab.inputs import Array
 from bnlab.nn.base import Layer
 from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing
 from bnlab.nn.normalization import BatchNorm
+from bnlab.nn.watching import watching
 
 
 def recompute_statistics(net: Layer, x: ArrayLike) -> None:
@@ -14,13 +19,22 @@ def recompute_statistics(net: Layer, x: ArrayLike) -> None:
     All of `x` goes through as one batch, so its order does not matter, and it must fit in memory.
     Other layers, such as dropout, run in evaluation mode, as they will when predicting. No
     parameter changes. If anything goes wrong, the old statistics stay.
+
+    >>> nn.recompute_statistics(layer := nn.BatchNorm(1), [1, 3, 3, 9])
+    >>> layer.running_mean, layer.running_var
+    (array([4.]), array([12.]))
     """
     norms = [layer for layer in net.walk() if isinstance(layer, BatchNorm)]
     if not norms:
         raise ValueError("This network has no BatchNorm layer, so it has no running statistics.")
-    with all_or_nothing(net):
+    with all_or_nothing(net), ExitStack() as watches:
         for norm in norms:
-            norm.measuring = True
+            watches.enter_context(watching(norm, partial(_measure, norm)))
         net.forward(as_input(net, x, training=False), training=False)
-        for norm in norms:
-            norm.measuring = False
+
+
+def _measure(norm: BatchNorm, x: Array) -> None:
+    """With momentum 1, a layer stores the statistics of its latest batch alone."""
+    twin = BatchNorm(norm.num_features, norm.eps, momentum=1)
+    twin.forward(x, training=True)
+    norm.running_mean, norm.running_var = twin.running_mean, twin.running_var

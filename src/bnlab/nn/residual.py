@@ -8,7 +8,12 @@ from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
 
 
 class Residual(Layer):
-    """With where="pre": x + branch(norm(x)). With where="post": norm(x + branch(x))."""
+    """With where="pre": x + branch(norm(x)). With where="post": norm(x + branch(x)).
+
+    >>> block = nn.Residual(nn.ReLU(), nn.LayerNorm(2), where="pre")
+    >>> block.forward([10, 30], training=True).round()
+    array([10., 31.])
+    """
 
     def __init__(self, branch: Layer, norm: Layer, *, where: str) -> None:
         if where not in ("pre", "post"):

@@ -7,7 +7,11 @@ from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
 
 
 class Sequential(Layer):
-    """Layers applied one after another. They are in the list `layers`."""
+    """Layers applied one after another. They are in the list `layers`.
+
+    >>> nn.Sequential(nn.BatchNorm(1), nn.Sigmoid()).forward([1, 3], training=True).round(2)
+    array([0.27, 0.73])
+    """
 
     def __init__(self, *layers: Layer) -> None:
         for layer in layers:

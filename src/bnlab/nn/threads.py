@@ -19,7 +19,10 @@ LARGE = 2**16
 
 
 def use_one_thread() -> None:
-    """From now on NumPy uses one thread, for large networks too."""
+    """From now on NumPy uses one thread, for large networks too.
+
+    >>> nn.use_one_thread()
+    """
     _controller().limit(limits=1)
 
 

@@ -27,7 +27,7 @@ class Layout(NamedTuple):
     gamma_shape: Shape  # the shape in which the user gives gamma and beta
 
 
-def standardize(x: Array, axes: Axes, eps: float | Array, center: bool) -> Standardized:
+def standardize(x: Array, axes: Axes, eps: float | Array, center: bool = True) -> Standardized:
     """Bring each group to mean 0 and variance 1. With `center=False` the mean is taken to be 0."""
     mu = mean(x, axes) if center else np.zeros_like(mean(x, axes))  # (1.1)
     deviation = x - mu
@@ -37,7 +37,9 @@ def standardize(x: Array, axes: Axes, eps: float | Array, center: bool) -> Stand
     return Standardized(x_hat, mu, var, s)
 
 
-def standardize_backward(g: Array, x_hat: Array, s: Array, axes: Axes, center: bool) -> Array:
+def standardize_backward(
+    g: Array, x_hat: Array, s: Array, axes: Axes, center: bool = True
+) -> Array:
     """Given g, which is dE/dx_hat, return dE/dx."""
     mean_g = mean(g, axes) if center else 0  # with no centring, there is no mean path
     return (g - mean_g - x_hat * mean(g * x_hat, axes)) / s  # (3.7)
@@ -50,7 +52,12 @@ def mean(values: Array, axes: Axes) -> Array:
 
 
 class Normalized:
-    """What a norm returns: `y`, `x_hat`, `mean`, `var`, and `backward` for the gradients."""
+    """What a norm returns: `y`, `x_hat`, `mean`, `var`, and `backward` for the gradients.
+
+    >>> dx, dgamma, dbeta = bnlab.batch_norm([1, 3, 3, 9]).backward([1, 0, 0, 0])
+    >>> dx.round(2), dgamma.round(2), dbeta
+    (array([ 0.17, -0.11, -0.11,  0.06]), array([-1.]), array([1.]))
+    """
 
     def __init__(
         self,
@@ -69,7 +76,7 @@ class Normalized:
 
         x = batch.values.reshape(layout.shape)
         # `carefully` calls `standardize`, and steps in only if rounding has spoilt the result.
-        self._forward = carefully(standardize, x, layout.shared, float(eps), center)
+        self._forward = carefully(standardize, x, layout.shared, eps, center)
         y = self._lined_up(self._gamma) * self._forward.x_hat + self._lined_up(self._beta)  # (2.1)
         self.y = self._like_x(y)
 
@@ -92,17 +99,12 @@ class Normalized:
     @property
     def mean(self) -> Array:
         """One mean per group: the axes that were averaged over are gone."""
-        return self._batch.narrow(self.precise_statistics()[0])
+        return self._batch.narrow(self._forward.mu.squeeze(self._layout.shared))
 
     @property
     def var(self) -> Array:
         """One variance per group, dividing by the count m and not by m - 1."""
-        return self._batch.narrow(self.precise_statistics()[1])
-
-    def precise_statistics(self) -> tuple[Array, Array]:
-        """`mean` and `var`, before they are rounded to the input's dtype."""
-        axes = self._layout.shared
-        return self._forward.mu.squeeze(axes), self._forward.var.squeeze(axes)
+        return self._batch.narrow(self._forward.var.squeeze(self._layout.shared))
 
     def _lined_up(self, parameter: Array) -> Array:
         """Reshape gamma or beta so that each value meets its own feature."""

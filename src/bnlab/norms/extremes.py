@@ -38,8 +38,11 @@ def total(values: Array, axes: Axes) -> Array:
 
 
 @np.errstate(all="ignore")  # what overflows is noticed, and worked out again
-def carefully(formula: Formula, x: Array, axes: Axes, eps: float, center: bool) -> Standardized:
+def carefully(
+    formula: Formula, x: Array, axes: Axes, eps: float, center: bool = True
+) -> Standardized:
     """Apply `formula` to x. If the result is in doubt, apply it to tamer numbers instead."""
+    eps = float(eps)
     if x.dtype == object:  # exact Fractions, which have more digits than a float
         return _on_tamer_numbers(formula, x, axes, eps, center, np.dtype(np.float64))
     result = formula(x, axes, eps, center)

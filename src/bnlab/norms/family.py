@@ -15,6 +15,9 @@ def batch_norm(
     """Normalize each channel of an (N, C, ...) array across the batch and all positions.
 
     A table of shape (m, D) has D channels. A flat list is m samples of one channel.
+
+    >>> bnlab.batch_norm([1, 3, 3, 9], gamma=6, beta=10).y.round(2)
+    array([ 4.,  8.,  8., 20.])
     """
     batch = Batch(x, "batch_norm", needs="(N, C, ...)", least_axes=1)
     shape = batch.shape if batch.ndim > 1 else (*batch.shape, 1)  # a flat list is one column
@@ -31,7 +34,11 @@ def layer_norm(
     axis: int | Axes = -1,
     eps: float = 1e-5,
 ) -> Normalized:
-    """Normalize each sample across its own features, which lie along `axis`."""
+    """Normalize each sample across its own features, which lie along `axis`.
+
+    >>> bnlab.layer_norm([[1, 3], [50, 10]]).y.round(2)
+    array([[-1.,  1.], [ 1., -1.]])
+    """
     batch = Batch(x, "layer_norm", needs="(..., D)", least_axes=1)
     return Normalized(batch, _across_features(batch, axis), gamma, beta, eps)
 
@@ -39,7 +46,11 @@ def layer_norm(
 def rms_norm(
     x: ArrayLike, gamma: Parameter = None, *, axis: int | Axes = -1, eps: float = 1e-5
 ) -> Normalized:
-    """Layer norm without centring or beta: `mean` is 0 and `var` is the mean square."""
+    """Layer norm without centring or beta: `mean` is 0 and `var` is the mean square.
+
+    >>> bnlab.rms_norm([1, 7]).y.round(2)
+    array([0.2, 1.4])
+    """
     batch = Batch(x, "rms_norm", needs="(..., D)", least_axes=1)
     return Normalized(batch, _across_features(batch, axis), gamma, None, eps, center=False)
 
@@ -47,7 +58,11 @@ def rms_norm(
 def group_norm(
     x: ArrayLike, groups: int, gamma: Parameter = None, beta: Parameter = None, *, eps: float = 1e-5
 ) -> Normalized:
-    """Split each sample's channels into `groups` runs, and normalize each run as a whole."""
+    """Split each sample's channels into `groups` runs, and normalize each run as a whole.
+
+    >>> bnlab.group_norm([[1, 3, 50, 10]], groups=2).mean
+    array([[ 2., 30.]])
+    """
     batch = Batch(x, "group_norm", needs="(N, C, ...)", least_axes=2)
     return Normalized(batch, _in_groups(batch, groups), gamma, beta, eps)
 
@@ -55,7 +70,11 @@ def group_norm(
 def instance_norm(
     x: ArrayLike, gamma: Parameter = None, beta: Parameter = None, *, eps: float = 1e-5
 ) -> Normalized:
-    """Normalize each channel of each sample across its positions: one group per channel."""
+    """Normalize each channel of each sample across its positions: one group per channel.
+
+    >>> bnlab.instance_norm([[[1, 3], [50, 10]]]).mean
+    array([[ 2., 30.]])
+    """
     batch = Batch(x, "instance_norm", needs="(N, C, positions, ...)", least_axes=3)
     return Normalized(batch, _in_groups(batch, batch.shape[1]), gamma, beta, eps)
 

@@ -49,6 +49,9 @@ def masked_batch_norm(
     """Normalize each feature of (N, T, D) sequences over the positions where `mask` is true.
 
     `mask` has shape (N, T): true or 1 at real tokens, false or 0 at padding.
+
+    >>> bnlab.masked_batch_norm([[[1], [3], [99]]], mask=[[1, 1, 0]]).y.round(2)
+    array([[[-1.], [ 1.], [ 0.]]])
     """
     x, mask = as_numbers(x, "x"), np.asarray(mask)
     if x.ndim != 3 or mask.shape != x.shape[:2]:

@@ -10,6 +10,7 @@ import torch
 from torch.utils.data import DataLoader, Dataset, IterableDataset
 
 from bnlab.progress import progress_bar
+from bnlab.words import say
 
 MOST_BATCHES = 50
 
@@ -59,7 +60,7 @@ def length_of(batches: Iterable[Any]) -> int | None:
 def with_progress(batches: Iterable[Any], length: int | None, name: str) -> Iterator[Any]:
     """Yield the batches. If there are none, that is an error."""
     count = 0
-    with progress_bar(length, "batches", doing=name, stay=False) as bar:
+    with progress_bar(length, say("batches"), name, stay=False) as bar:
         for batch in batches:
             yield batch
             count += 1

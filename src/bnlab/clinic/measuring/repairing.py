@@ -5,12 +5,12 @@ from typing import Any
 
 import torch
 
+from bnlab.clinic.findings import listed
 from bnlab.clinic.measuring.batches import length_of, require_batches, with_progress
 from bnlab.clinic.measuring.calling import Call
 from bnlab.clinic.measuring.probe import Probe
 from bnlab.clinic.measuring.protecting import Model, copy_of, same_random_state
 from bnlab.clinic.moments import Moments
-from bnlab.clinic.report import listed
 from bnlab.inputs import NotFiniteError
 
 
@@ -39,7 +39,8 @@ def _measure(probe: Probe, batches: Iterable[Any]) -> dict[str, Moments]:
             if done.not_finite is not None:
                 advice = "Leave that batch out, or mend it."
                 if weights := probe.bad_weights():
-                    advice = f"The weights {listed(weights)} are bad. Go back to a good checkpoint."
+                    names = listed(weights).told({})
+                    advice = f"The weights {names} are bad. Go back to a good checkpoint."
                 raise NotFiniteError(
                     f"In batch {number}, the norm {done.not_finite!r} receives NaN or infinity, "
                     f"which would spoil its statistics. {advice}"

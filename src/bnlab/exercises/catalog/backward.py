@@ -5,7 +5,7 @@ import numpy as np
 from bnlab import textbook
 from bnlab.exercises.catalog.steps import ANY_BACKWARD, BY_COLUMN, BY_ROW, COLUMNS, RMS, ROWS
 from bnlab.exercises.exercise import Exercise, Function, Mistake
-from bnlab.exercises.formulas import Formulas, Geometry
+from bnlab.exercises.formulas import Formulas, Geometry, WrongForm
 from bnlab.inputs import Array
 from bnlab.norms.family import batch_norm, layer_norm, rms_norm
 
@@ -29,15 +29,13 @@ def _one_line(equation: str, mean_path: str = " - through_mu") -> str:
     """
 
 
-def _gamma_last(form: str) -> tuple[str, str, str]:
-    words = (
-        "You multiply by gamma last, as batch norm may. Along a row, gamma changes from term to "
-        "term, so it cannot be pulled out of the sums."
-    )
-    return (
+def _gamma_last(form: str) -> WrongForm:
+    return WrongForm(
         "gamma outside the sums",
-        words,
+        "You multiply by gamma last, as batch norm may. Along a row, gamma changes from term to "
+        "term, so it cannot be pulled out of the sums.",
         form.replace("dy * gamma", "dy").replace("dx = ", "dx = gamma * "),
+        about="gamma",
     )
 
 
@@ -57,14 +55,14 @@ def _three_paths(dx_hat: Array, dvar: Array, dmu: Array, x: Array, eps: float) -
     return np.asarray(dx_hat / np.sqrt(x.var(0) + eps) + through_statistics)
 
 
-def _exercise(
+def _backward(
     signature: str,
     equations: str,
     right: Function,
     *forms: str,
     axes: Geometry = COLUMNS,
     mistakes: tuple[Mistake, ...] = (),
-    wrong_forms: tuple[tuple[str, str, str], ...] = (),
+    wrong_forms: tuple[WrongForm, ...] = (),
 ) -> Exercise:
     formulas = Formulas(axes, forms, wrong_forms=wrong_forms)
     return Exercise(signature, equations, right, mistakes, formulas=formulas, forbids=ANY_BACKWARD)
@@ -83,27 +81,27 @@ RMS_STAGED = f"""{RMS}{G}
 """
 
 TASKS = [
-    _exercise(
+    _backward(
         "parameter_gradients(dy, x_hat) -> dgamma, dbeta",
         "equations (3.1) and (3.2)",
         lambda dy, x_hat: ((dy * x_hat).sum(0), dy.sum(0)),
         _parameters("(3.2)", "(3.1)"),
     ),
-    _exercise("x_hat_gradient(dy, gamma) -> dx_hat", "equation (3.3)", np.multiply, G),
-    _exercise(
+    _backward("x_hat_gradient(dy, gamma) -> dx_hat", "equation (3.3)", np.multiply, G),
+    _backward(
         "variance_gradient(dx_hat, x, eps) -> dvar",
         "equation (3.4)",
         lambda *given: _staged(*given).dvar,
         BY_COLUMN + DVAR,
     ),
-    _exercise(
+    _backward(
         "mean_gradient(dx_hat, x, eps) -> dmu",
         "equation (3.5)",
         lambda *given: _staged(*given).dmu,
         BY_COLUMN + DMU,
         BY_COLUMN + DVAR + DMU.replace("/ s", "/ s - 2 * dvar * mean(d)"),
     ),
-    _exercise(
+    _backward(
         "input_gradient(dx_hat, dvar, dmu, x, eps) -> dx",
         "equation (3.6)",
         _three_paths,
@@ -117,13 +115,13 @@ TASKS = [
             ),
         ),
     ),
-    _exercise(
+    _backward(
         "batch_norm_backward(dy, x, gamma, eps) -> dx, dgamma, dbeta",
         "equations (3.1) to (3.7)",
         lambda dy, x, gamma, eps: batch_norm(x, gamma, eps=eps).backward(dy),
         *BATCH_NORM,
     ),
-    _exercise(
+    _backward(
         "centring_backward(dy, gamma) -> dx",
         "equations (3.3), (3.5) and (3.6)",
         lambda dy, gamma: gamma * (dy - dy.mean(0)),
@@ -133,7 +131,7 @@ TASKS = [
         dx = g - through_mu  # `dx`
         """,
     ),
-    _exercise(
+    _backward(
         "layer_norm_backward(dy, x, gamma, eps) -> dx, dgamma, dbeta",
         "equations (4.5) and (4.6)",
         lambda dy, x, gamma, eps: layer_norm(x, gamma, eps=eps).backward(dy),
@@ -142,7 +140,7 @@ TASKS = [
         axes=ROWS,
         wrong_forms=(_gamma_last(BY_ROW + G + _parameters("(4.5)", "(4.5)") + _one_line("(4.6)")),),
     ),
-    _exercise(
+    _backward(
         "rms_norm_backward(dy, x, gamma, eps) -> dx",
         "the formula above, and equations (3.4) and (3.6)",
         lambda dy, x, gamma, eps: rms_norm(x, gamma, eps=eps).backward(dy)[0],
@@ -151,24 +149,26 @@ TASKS = [
         axes=ROWS,
         wrong_forms=(
             _gamma_last(RMS_ONE_LINE),
-            (
+            WrongForm(
                 "mean path kept",
                 "You have a mean path, but RMS norm has no mean.",
                 RMS + G + _one_line(""),
             ),
-            (
+            WrongForm(
                 "layer norm's pass",
                 "You centre x and have a mean path: that is layer norm.",
                 BY_ROW + G + _one_line(""),
+                about="x",
             ),
-            (
+            WrongForm(
                 "centred",
                 "You centre x, which RMS norm does not.",
                 BY_ROW + G + _one_line("", mean_path=""),
+                about="x",
             ),
         ),
     ),
-    _exercise(
+    _backward(
         "dynamic_tanh_dx(dy, x, a, gamma) -> dx",
         "equation (10.4)",
         lambda dy, x, a, gamma: dy * gamma * a * (1 - np.tanh(a * x) ** 2),

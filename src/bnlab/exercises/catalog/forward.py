@@ -5,47 +5,52 @@ from typing import Any
 import numpy as np
 
 from bnlab.exercises.catalog import steps
-from bnlab.exercises.catalog.steps import ANY_NORM, BY_COLUMN, BY_ROW, COLUMNS, ROWS, WHOLE
+from bnlab.exercises.catalog.steps import ANY_NORM, BY_COLUMN, BY_ROW, COLUMNS, ROWS
 from bnlab.exercises.exercise import Exercise, Function, Mistake
-from bnlab.exercises.formulas import Formulas, Geometry
+from bnlab.exercises.formulas import Formulas, Geometry, WrongForm
 from bnlab.inputs import Array
 from bnlab.norms.family import batch_norm, group_norm, layer_norm, rms_norm
 
-CHANNELS = "across the channels, which batch norm keeps apart"
 IMAGES = Geometry(
     (0, 2, 3),
-    {
-        (0, 2, 3): "on each channel",
-        (0,): "over the samples only, so each pixel has its own statistics",
-        (2, 3): "within each image, which is instance norm",
-        (0, 1, 2, 3): WHOLE,
-        **dict.fromkeys([(0, 2), (0, 3)], "along only one of the height and the width"),
-        **dict.fromkeys([(1,), (1, 2, 3), (0, 1, 2), (0, 1)], CHANNELS),
-    },
+    {(0, 2, 3): "channel", (0,): "pixel", (2, 3): "image", (0, 1, 2, 3): "whole"}
+    | dict.fromkeys([(0, 2), (0, 3)], "one side")
+    | dict.fromkeys([(1,), (1, 2, 3), (0, 1, 2), (0, 1)], "across channels"),
 )
 GROUPS = Geometry(  # of the shape (samples, groups, channels in a group, pixels)
     (2, 3),
-    {
-        (2, 3): "on each group",
-        **dict.fromkeys([(0, 2, 3), (0, 3), (0,)], "across the samples, which stay apart here"),
-        (3,): "on each channel alone, which is instance norm",
-        (2,): "on each pixel alone, over the group's channels only",
-        **dict.fromkeys([(1, 2, 3), (1, 3), (1,)], "across the groups, which stay apart here"),
-        (0, 1, 2, 3): WHOLE,
-    },
+    {(2, 3): "group"}
+    | dict.fromkeys([(0, 2, 3), (0, 3), (0,)], "across samples")
+    | {(3,): "channel of a group", (2,): "pixel of a group"}
+    | dict.fromkeys([(1, 2, 3), (1, 3), (1,)], "across groups")
+    | {(0, 1, 2, 3): "whole"},
 )
 IN_A_SET = steps.standardized("(9.1)", "(9.1)", "(9.1)", "images")
 WORDS = Geometry(
     (0, 1),
-    {
-        (0, 1): "on each feature",
-        (0,): "over the sequences only, so each position has its own statistics",
-        (1,): "within each sequence alone",
-        (2,): "across the features",
-        (0, 1, 2): WHOLE,
-    },
+    {(0, 1): "feature", (0,): "position", (1,): "sequence", (2,): "features", (0, 1, 2): "whole"},
     features=2,
 )
+MASKED = """
+    zeroed = mask * sequences  # the sequences with zeros for padding
+    n = sum(mask)  # the count of words (8.1)
+    mu = sum(zeroed) / n  # the mean (8.1)
+    var = sum(mask * (sequences - mu)**2) / n  # the variance (8.1)
+"""
+PADDING_COUNTED = WrongForm(
+    "padding counted",
+    "You set the padding to zero, but those zeros still count as words.",
+    "zeroed = mask * sequences  # the zeroed sequences"
+    + steps.statistics("(8.1)", "(8.1)", "zeroed"),
+)
+UNDOING = """
+    gamma = sqrt(var + eps)  # `gamma` (2.2)
+    beta = mu  # `beta` (2.2)
+"""
+RECOVERING = f"""{steps.root("(1.3)").replace("the divisor s", "the spread s")}
+    x_hat = (y - beta) / gamma  # x̂ (2.1)
+    x = x_hat * s + mu  # `x` (1.3)
+"""
 
 
 def _grouped(values: dict[str, Any]) -> dict[str, Any]:
@@ -68,10 +73,14 @@ def _channels_mixed(images: Array, gamma: Array, beta: Array, eps: float) -> Arr
     return batch_norm(images.reshape(-1, len(gamma)), gamma, beta, eps=eps).y.reshape(images.shape)
 
 
-def _scaled_first(hat: str) -> tuple[tuple[str, str, str], ...]:
-    words = "You apply gamma and beta first, so the standardizing takes them out again."
-    form = "z = gamma * x + beta  # the scaled input" + steps.standardized("", "", hat, "z")
-    return (("scaled before standardizing", words, form + "y = x_hat  # the output"),)
+def _scaled_first(hat: str) -> WrongForm:
+    return WrongForm(
+        "scaled before standardizing",
+        "You apply gamma and beta first, so the standardizing takes them out again.",
+        f"""z = gamma * x + beta  # the scaled input{steps.standardized("", "", hat, "z")}
+        y = x_hat  # the output""",
+        about="gamma",
+    )
 
 
 def _scaled(equation: str) -> str:
@@ -98,7 +107,7 @@ TASKS = [
         "equations (1.1) to (1.3) and (2.1)",
         lambda x, gamma, beta, eps: batch_norm(x, gamma, beta, eps=eps).y,
         formulas=Formulas(
-            COLUMNS, (BY_COLUMN + _scaled("(2.1)"),), wrong_forms=_scaled_first("(1.3)")
+            COLUMNS, (BY_COLUMN + _scaled("(2.1)"),), wrong_forms=(_scaled_first("(1.3)"),)
         ),
         forbids=ANY_NORM,
     ),
@@ -114,25 +123,13 @@ TASKS = [
                 lambda x, eps: ((x.var(0) + eps) ** -0.5, -x.mean(0) / np.sqrt(x.var(0) + eps)),
             ),
         ],
-        formulas=Formulas(
-            COLUMNS,
-            (
-                steps.statistics("(1.1)", "(1.2)")
-                + "gamma = sqrt(var + eps)  # `gamma` (2.2)\nbeta = mu  # `beta` (2.2)",
-            ),
-        ),
+        formulas=Formulas(COLUMNS, (steps.statistics("(1.1)", "(1.2)") + UNDOING,)),
     ),
     Exercise(
         "recover_input(y, gamma, beta, mu, var, eps) -> x",
         "equations (2.1) and (1.3)",
         lambda y, gamma, beta, mu, var, eps: (y - beta) / gamma * np.sqrt(var + eps) + mu,
-        formulas=Formulas(
-            COLUMNS,
-            (
-                steps.root("(1.3)").replace("divisor", "spread")
-                + "x_hat = (y - beta) / gamma  # x̂ (2.1)\nx = x_hat * s + mu  # `x` (1.3)",
-            ),
-        ),
+        formulas=Formulas(COLUMNS, (RECOVERING,)),
         given=lambda y, gamma, beta, mu, var, eps: (y / gamma - beta) * np.sqrt(var + eps) + mu,
         skips="a gamma of 0",
     ),
@@ -140,7 +137,9 @@ TASKS = [
         "layer_norm_forward(x, gamma, beta, eps) -> y",
         "equations (4.1) to (4.4)",
         lambda x, gamma, beta, eps: layer_norm(x, gamma, beta, eps=eps).y,
-        formulas=Formulas(ROWS, (BY_ROW + _scaled("(4.4)"),), wrong_forms=_scaled_first("(4.3)")),
+        formulas=Formulas(
+            ROWS, (BY_ROW + _scaled("(4.4)"),), wrong_forms=(_scaled_first("(4.3)"),)
+        ),
         forbids=ANY_NORM,
     ),
     Exercise(
@@ -156,25 +155,7 @@ TASKS = [
                 lambda s, mask: (_per_sequence(np.mean, s, mask), s[mask].var(0)),
             )
         ],
-        formulas=Formulas(
-            WORDS,
-            (
-                """
-                zeroed = mask * sequences  # the sequences with zeros for padding
-                n = sum(mask)  # the count of words (8.1)
-                mu = sum(zeroed) / n  # the mean (8.1)
-                var = sum(mask * (sequences - mu)**2) / n  # the variance (8.1)
-                """,
-            ),
-            wrong_forms=(
-                (
-                    "padding counted",
-                    "You set the padding to zero, but those zeros still count as words.",
-                    "zeroed = mask * sequences  # the zeroed sequences"
-                    + steps.statistics("(8.1)", "(8.1)", "zeroed"),
-                ),
-            ),
-        ),
+        formulas=Formulas(WORDS, (MASKED,), wrong_forms=(PADDING_COUNTED,)),
         forbids=ANY_NORM,
     ),
     Exercise(

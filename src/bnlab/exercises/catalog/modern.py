@@ -5,17 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from bnlab.exercises.catalog.steps import ANY_NORM, BY_ROW, COLUMNS, ROWS, WHOLE
+from bnlab.exercises.catalog.steps import ANY_NORM, BY_ROW, COLUMNS, ROWS
 from bnlab.exercises.exercise import Exercise, Mistake
 from bnlab.exercises.formulas import Formulas, Geometry
 from bnlab.inputs import Array
 from bnlab.norms.family import layer_norm, rms_norm
 
 PAIRS = Geometry(  # of a query and a key
-    (2,),
-    {(2,): "over each token's features", (0,): "across the queries", (1,): "across the keys"}
-    | {(0, 1, 2): WHOLE},
-    count="d",
+    (2,), {(2,): "token", (0,): "queries", (1,): "keys", (0, 1, 2): "whole"}, count="d"
 )
 
 

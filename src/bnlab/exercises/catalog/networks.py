@@ -7,23 +7,21 @@ import numpy as np
 
 from bnlab import nn
 from bnlab.exercises.catalog import steps
-from bnlab.exercises.catalog.steps import ALONG, ANY_NORM, COLUMNS, DOWN, WHOLE
+from bnlab.exercises.catalog.steps import ANY_NORM, COLUMNS
 from bnlab.exercises.exercise import Exercise, Mistake
-from bnlab.exercises.formulas import Formulas, Geometry
+from bnlab.exercises.formulas import Formulas, Geometry, WrongForm
 from bnlab.inputs import Array
 
 CLASSES = Geometry(
-    (1,),
-    {(0,): f"{DOWN}, across the samples", (1,): ALONG, (0, 1): WHOLE},
-    count="the number of classes",
+    (1,), {(0,): "down: samples", (1,): "along", (0, 1): "whole"}, count="the number of classes"
 )
-UNITS = Geometry((0,), {(0,): DOWN, (1,): f"{ALONG}, which mixes the units", (0, 1): WHOLE})
+UNITS = Geometry((0,), {(0,): "down", (1,): "along: units", (0, 1): "whole"})
 FILTERS = Geometry((1, 2, 3), {}, features=0)
 SOFTMAX = """
     a = _top  # the class with the highest logit
     b = _first  # class 0
     c = _before  # the class before the right one
-    d = _every  # every label for every row, as `p[:, labels]` does
+    d = _every  # every label for every row
     powers = exp(logits)  # the powers of e
     total = sum(powers)  # the softmax's total
     p = powers / total  # the probabilities
@@ -43,21 +41,12 @@ LOG_OF_TOTAL = """
     errors = log(total) - picked  # each sample's error
     E = mean(errors, 0)  # the average error
 """
+LOGARITHM_LAST = WrongForm(
+    "logarithm after the average",
+    "You average the probabilities first. Each sample has its own logarithm.",
+    SOFTMAX + "E = -log(mean(sum(labels * p), 0))  # the average error",
+)
 RUNNING = "gamma, beta, running_mean, running_var, eps"
-
-
-def _update(new: str, old: str, var: str, mean_equation: str, var_equation: str) -> Formulas:
-    form = f"""
-    {steps.statistics("(1.1)", "(1.2)", "z").replace("# the", "# the batch's")}
-    rest = 1 - momentum  # the weight 1 − `momentum` {mean_equation}
-    new_mean = {old} * running_mean + {new} * mu  # the new mean {mean_equation}
-    new_var = {old} * running_var + {new} * {var}  # the new variance {var_equation}
-    """
-    return Formulas(COLUMNS, (form,))
-
-
-def _blend(mean: Array, var: Array, z: Array, new: float, ddof: int) -> tuple[Array, Array]:
-    return (1 - new) * mean + new * z.mean(0), (1 - new) * var + new * z.var(0, ddof=ddof)
 
 
 def _fold(W: Array, b: Any, gamma: Array, beta: Array, mean: Array, var: Array, eps: float) -> Any:
@@ -97,34 +86,23 @@ TASKS = [
     Exercise(
         "running_update(running_mean, running_var, z, momentum) -> new_mean, new_var",
         "equations (5.2) and (5.3)",
-        lambda *given: _blend(*given, ddof=1),  # type: ignore[misc]
+        steps.updated,
         least_rows=2,
-        formulas=_update("momentum", "rest", "unbiased(var)", "(5.2)", "(5.3)"),
+        formulas=steps.update("z", "momentum", "rest", "unbiased(var)", "(5.2)", "(5.3)"),
         forbids=ANY_NORM,
     ),
     Exercise(
         "keras_running_update(running_mean, running_var, z, momentum) -> new_mean, new_var",
         "equation (11.1)",
-        lambda mean, var, z, momentum: _blend(mean, var, z, 1 - momentum, ddof=0),
+        lambda mean, var, z, momentum: steps.updated(mean, var, z, 1 - momentum, ddof=0),
         least_rows=2,
-        formulas=_update("rest", "momentum", "var", "(11.1)", "(11.1)"),
+        formulas=steps.update("z", "rest", "momentum", "var", "(11.1)"),
     ),
     Exercise(
         f"batch_norm_evaluate(z, {RUNNING}) -> y",
         "equation (5.4)",
-        lambda z, gamma, beta, mean, var, eps: gamma * (z - mean) / np.sqrt(var + eps) + beta,
-        formulas=Formulas(
-            COLUMNS,
-            (
-                f"""
-                mu = mean(z)  # the batch's own mean, so a prediction depends on its batch-mates
-                var = mean((z - mu)**2)  # the batch's own variance, as in training
-                {steps.root("(5.4)", "running_var")}
-                x_hat = (z - running_mean) / s  # x̂ (5.4)
-                y = gamma * x_hat + beta  # the output (5.4)
-                """,
-            ),
-        ),
+        steps.evaluated,
+        formulas=steps.evaluation("z"),
         forbids=ANY_NORM,
     ),
     Exercise(
@@ -161,13 +139,7 @@ TASKS = [
                 STABLE + LOG_OF_TOTAL.format("shifted"),
             ),
             _picks,
-            (
-                (
-                    "logarithm after the average",
-                    "You average the probabilities first. Each sample has its own logarithm.",
-                    SOFTMAX + "E = -log(mean(sum(labels * p), 0))  # the average error",
-                ),
-            ),
+            (LOGARITHM_LAST,),
         ),
         forbids=ANY_NORM,
     ),

@@ -17,7 +17,7 @@ TASKS = [
         "equations (P.2) and (P.3)",
         _step,
         formulas=Formulas(
-            Geometry((0,), {(0,): "over the samples"}, features=0),
+            Geometry((0,), {(0,): "samples"}, features=0),
             (
                 """
                 y = w * inputs  # the answer y

@@ -1,16 +1,17 @@
-"""The steps and the geometries that several exercises share."""
+"""The steps and the geometries that several exercises share. `wording/terms.py` words their IDs."""
 
-from bnlab.exercises.formulas import Geometry
+from typing import Any
+
+import numpy as np
+
+from bnlab.exercises.formulas import Formulas, Geometry
+from bnlab.inputs import Array
 
 # What an answer may not call.
 ANY_NORM, ANY_BACKWARD = r"bnlab\.(norms|textbook|nn)\.", r"bnlab\.(norms|textbook|nn)\..*backward"
 
-WHOLE = "over the whole array, as NumPy does when it is given no `axis`"
-DOWN, ALONG = "down each column", "along each row"
-COLUMNS = Geometry((0,), {(0,): DOWN, (1,): f"{ALONG}, which mixes the features", (0, 1): WHOLE})
-ROWS = Geometry(
-    (1,), {(0,): f"{DOWN}, which is batch norm's axis", (1,): ALONG, (0, 1): WHOLE}, count="D"
-)
+COLUMNS = Geometry((0,), {(0,): "down", (1,): "along: features", (0, 1): "whole"})
+ROWS = Geometry((1,), {(0,): "down: batch norm", (1,): "along", (0, 1): "whole"}, count="D")
 
 
 def statistics(mean: str, var: str, x: str = "x") -> str:
@@ -25,9 +26,9 @@ def root(equation: str, var: str = "var") -> str:
     """s, and three decoys that a second use of it may be."""
     return f"""
     s = sqrt({var} + eps)  # the divisor s {equation}
-    bare = sqrt({var})  # a root without the `eps` passed in, which is right only when eps is 0
-    outside = sqrt({var}) + eps  # a root with eps outside it, which is right only when eps is 0
-    rootless = {var} + eps  # the variance plus eps, with no root
+    bare = sqrt({var})  # a root without the eps passed in
+    outside = sqrt({var}) + eps  # a root with eps outside it
+    rootless = {var} + eps  # the variance plus eps
     """
 
 
@@ -43,9 +44,44 @@ BY_COLUMN = standardized("(1.1)", "(1.2)", "(1.3)")
 BY_ROW = standardized("(4.1)", "(4.2)", "(4.3)")
 RMS = f"""
     mu = mean(x)  # the mean
-    centred = x - mu  # x minus its mean, though RMS norm does not centre
-    variance = mean(centred**2)  # the variance, which centres first
+    centred = x - mu  # x minus its mean
+    variance = mean(centred**2)  # the variance: RMS norm
     square = mean(x**2)  # the mean square
     {root("", "square")}
     x_hat = x / s  # x̂
 """
+
+
+def evaluation(x: str) -> Formulas:
+    """Batch norm in evaluation mode, with the batch's own statistics as decoys."""
+    form = f"""
+    mu = mean({x})  # the batch's own mean
+    var = mean(({x} - mu)**2)  # the batch's own variance
+    {root("(5.4)", "running_var")}
+    x_hat = ({x} - running_mean) / s  # x̂ (5.4)
+    y = gamma * x_hat + beta  # the output (5.4)
+    """
+    return Formulas(COLUMNS, (form,))
+
+
+def update(x: str, new: str, old: str, var: str, *equations: str, decoys: str = "") -> Formulas:
+    """The running statistics' update, with the weights `new` and `old`."""
+    form = f"""
+    mu = mean({x})  # the batch's mean (1.1)
+    var = mean(({x} - mu)**2)  # the batch's variance (1.2)
+    {decoys}
+    rest = 1 - momentum  # the weight 1 − momentum {equations[0]}
+    new_mean = {old} * running_mean + {new} * mu  # the new mean {equations[0]}
+    new_var = {old} * running_var + {new} * {var}  # the new variance {equations[-1]}
+    """
+    return Formulas(COLUMNS, (form,))
+
+
+def updated(mean: Array, var: Array, x: Array, new: float, ddof: int = 1) -> tuple[Array, Array]:
+    """That update as a function."""
+    return (1 - new) * mean + new * x.mean(0), (1 - new) * var + new * x.var(0, ddof=ddof)
+
+
+def evaluated(x: Array, gamma: Array, beta: Array, mean: Array, var: Array, eps: float) -> Any:
+    """Equation (5.4) as a function."""
+    return gamma * (x - mean) / np.sqrt(var + eps) + beta

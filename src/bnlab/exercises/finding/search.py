@@ -1,0 +1,190 @@
+"""Find the few slips that, made in an exercise's steps, give exactly the learner's numbers.
+
+All combinations are tried on one small input. The few that match there must then match on all.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bnlab.exercises.finding.combinations import Combinations, Inputs, same
+from bnlab.exercises.finding.slips import AXIS_SLIPS, SUBSTITUTION, Slip, Slipper, axis_slip
+from bnlab.exercises.formulas import Formulas, Program, needed_for, parse, run, shape_of
+from bnlab.exercises.records import Cause, code
+from bnlab.inputs import Array
+from bnlab.words import Note
+
+ONE_SLIP, THREE_SLIPS = 1.92, 3.03  # budgets
+PAIRS = [("gamma", "beta"), ("running_mean", "running_var"), ("mu", "var"), ("dvar", "dmu")]
+BRACKET_SLIPS = "brackets in {step}", "wrong order in {step}"
+
+
+class Found(NamedTuple):
+    """A slip, and where it was made. `feeds` names all that is worked out from there."""
+
+    slip: Slip
+    step: Note
+    equation: str = ""
+    feeds: frozenset[str] = frozenset()
+    is_rival: bool = False  # it gives the same numbers as the slip before it
+
+    def cause(self, equations: Note) -> Cause:
+        """`equations` are those of the exercise, for a step that has none of its own."""
+        see = Note("equation {number}", number=self.equation) if self.equation else equations
+        facts: dict[str, Any] = self.slip.facts | {"step": self.step}
+        return Cause(self.slip.kind, facts.pop("phrase", ""), **facts).then(
+            Note("see", equations=see)
+        )
+
+
+class Explanation(NamedTuple):
+    """The slips behind one output. The lowest `rank` is the likeliest."""
+
+    rank: tuple[float, ...]
+    slips: list[Found]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A form of the answer, perhaps with one slip that runs through all of it."""
+
+    program: Program
+    throughout: Slip | None = None
+    swapped: tuple[str, ...] = ()
+    about: str = ""  # as in WrongForm
+
+    def given(self, inputs: Inputs) -> Inputs:
+        names = [f"given {name}" for name in self.swapped]
+        return inputs | {a: inputs[b] for a, b in zip(names, reversed(names), strict=True)}
+
+
+class Search:
+    """`cases` holds arguments by name. The first is small, and no two of its axes are as long."""
+
+    def __init__(self, formulas: Formulas, cases: list[dict[str, Any]], seen: list[Array]) -> None:
+        self.geometry, self.cases = formulas.geometry, [formulas.inputs(case) for case in cases]
+        self.shape = shape_of(self.cases[0])
+        # The learner's local values. Zeros are no evidence, as so many slips give them.
+        self.seen = [value for value in seen if not np.allclose(value, 0, atol=1e-12)]
+        self._tables: dict[Any, Combinations] = {}
+        names, right = [name.removeprefix("given ") for name in self.cases[0]], self.geometry.axes
+        self.variants = [Variant(parse(form, names, right)) for form in formulas.forms]
+        for form, axes in product(formulas.forms, set(self.geometry.ways) - {right}):
+            slip = axis_slip(None, axes, self.geometry, len(self.shape), cost=1.05)
+            self.variants.append(Variant(parse(form, names, axes), slip))
+        for a, b in (pair for pair in PAIRS if set(pair) <= set(names)):
+            slip = Slip(None, "{first} and {second} swapped", 1, first=a, second=b)
+            self.variants.append(Variant(self.variants[0].program, slip, (a, b)))
+        for wrong in formulas.wrong_forms:
+            slip = Slip(None, wrong.name, 0.98, phrase=wrong.explanation)
+            self.variants.append(Variant(parse(wrong.steps, names, right), slip, about=wrong.about))
+
+    @np.errstate(all="ignore")
+    def explain(self, output: str, yours: list[Array], budget: float) -> Explanation | None:
+        """The likeliest slips that make `output` equal to `yours` in every case."""
+        targets = self._lined_up(yours)
+        if targets is None or not any((np.abs(t[np.isfinite(t)]) > 1e-9).any() for t in targets):
+            return None  # far too many slips give 0, or NaN
+        found = [
+            e for variant in self.variants for e in self._try(variant, output, targets, budget)
+        ]
+        found.sort(key=lambda explanation: explanation.rank)
+        return _with_its_rival(*found) if found else None
+
+    @np.errstate(all="ignore")
+    def right_values(self) -> list[Array]:
+        """Every value that a right answer might work out on the way, in the first case."""
+        programs = [variant.program for variant in self.variants if variant.throughout is None]
+        return [value for program in programs for value in run(program, self.cases[0]).values()]
+
+    def is_among(self, local: Array, values: list[Array]) -> bool:
+        """Whether a value of the learner's is one of `values`."""
+        lined_up = self._lined_up([local])
+        return lined_up is not None and any(same(value, lined_up[0]).all() for value in values)
+
+    def _try(
+        self, variant: Variant, output: str, targets: list[Array], budget: float
+    ) -> Iterator[Explanation]:
+        program, whole = variant.program, variant.throughout
+        cases, needed = [variant.given(case) for case in self.cases], needed_for(output, program)
+        if not needed >= set(variant.swapped):
+            return
+        for chosen in self._table(variant, output, budget).matching(targets[0]):
+            changes = {name: slip.expression for name, slip in chosen.items()}
+            results = (run(program, case, changes)[output] for case in cases)
+            if not all(same(*pair).all() for pair in zip(results, targets, strict=True)):
+                continue
+            if variant.about and _ignores(variant.about, program, cases[0], changes, output):
+                continue  # the slips have taken out the very thing that the form is about
+            found = [Found(whole, code(output))] if whole else []
+            found += [_placed(slip, name, program, output) for name, slip in chosen.items()]
+            # Different slips can give equal numbers. Prefer those that are cheap and give the
+            # learner's own local values; then those late in the steps, which claim the least.
+            values = run(program, cases[0], changes)
+            shared = sum(self.is_among(v, [values[name] for name in needed]) for v in self.seen)
+            cost = sum(each.slip.cost for each in found)
+            late = sum(list(program).index(name) for name in chosen) / len(program)
+            yield Explanation((round(cost - 0.3 * shared, 3), -late), found)
+
+    def _table(self, variant: Variant, output: str, budget: float) -> Combinations:
+        program, whole = variant.program, variant.throughout
+        needed = needed_for(output, program)
+        key = frozenset((name, program[name]) for name in needed), variant.swapped, budget
+        if key not in self._tables:  # forms often share the steps of an output
+            inputs, slips = variant.given(self.cases[0]), {}
+            left = min(budget - whole.cost, ONE_SLIP) if whole else budget
+            if left > 0.8:
+                shapes = {name: value.shape for name, value in run(program, inputs).items()}
+                slipper = Slipper(program, self.geometry, shapes, output)
+                turned = whole and whole.kind in AXIS_SLIPS  # then no one step can turn back
+                slips = {
+                    n: [s for s in slipper.of(n) if not (turned and s.kind in AXIS_SLIPS)]
+                    for n in needed
+                }
+            self._tables[key] = Combinations(program, inputs, slips, left, output)
+        return self._tables[key]
+
+    def _lined_up(self, yours: list[Array]) -> list[Array] | None:
+        """Work out, from the first case, which of the problem's axes an output runs along."""
+        everything = range(len(self.shape))
+        choices = [c for n in range(len(self.shape), -1, -1) for c in combinations(everything, n)]
+        for kept in choices:
+            shapes = [
+                [n if axis in kept else 1 for axis, n in enumerate(shape_of(case))]
+                for case in self.cases
+            ]
+            if all(y.size == np.prod(shape) for y, shape in zip(yours, shapes, strict=False)):
+                return [y.reshape(*shape, 1) for y, shape in zip(yours, shapes, strict=False)]
+        return None
+
+
+def _ignores(name: str, program: Program, case: Inputs, changes: Any, output: str) -> bool:
+    """Whether `output` stays as it is when the argument `name` changes."""
+    other = case | {f"given {name}": -case[f"given {name}"] - 1}
+    before, after = (run(program, each, changes)[output] for each in (case, other))
+    return bool(same(before, after).all())
+
+
+def _placed(slip: Slip, name: str, program: Program, output: str) -> Found:
+    _, step, equation, _ = program[name]
+    is_shared = step not in ("", program[output].step)
+    feeds = [
+        k for k, n in program.items() if is_shared and n.called and name in needed_for(k, program)
+    ]
+    return Found(slip, Note(step) if step else code(output), equation, frozenset(feeds))
+
+
+def _with_its_rival(best: Explanation, *others: Explanation) -> Explanation:
+    """A misplaced bracket can give the numbers of one value used for another. Tell of both."""
+    for other in others:
+        mine = [each for each in best.slips if each.slip.kind and each not in other.slips]
+        theirs = [each for each in other.slips if each.slip.kind and each not in best.slips]
+        is_close = len(mine) == len(theirs) == 1 and other.rank[0] - best.rank[0] < 0.3
+        kinds = {each.slip.kind.partition(": ")[0] for each in mine + theirs}
+        if is_close and SUBSTITUTION in kinds and not kinds.isdisjoint(BRACKET_SLIPS):
+            rest = [each for each in best.slips if each not in mine]
+            return best._replace(slips=[*rest, *mine, theirs[0]._replace(is_rival=True)])
+    return best

@@ -1,0 +1,62 @@
+"""What marking finds, as records. `wording/` has the sentence for each kind."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from bnlab.inputs import Array
+from bnlab.words import Note
+
+Status = Literal["correct", "not attempted yet", "not right yet"]  # IDs, the same in any language
+
+
+class Cause(Note):
+    """Why an answer is wrong. Up to any colon, its kind is the pattern of the mistake's ID.
+
+    So "flipped sign in {step}: term" is one of several ways to a "flipped sign in the mean".
+    """
+
+    @property
+    def mistake(self) -> str:
+        return _id(self)
+
+
+def _id(note: Note) -> str:
+    facts = {key: _id(v) if isinstance(v, Note) else v for key, v in note.facts.items()}
+    facts |= {key: facts[key].removeprefix("the ") for key in facts.keys() & {"term", "used"}}
+    pattern = note.kind if note.phrase else note.kind.partition(": ")[0]
+    return (pattern.format(**facts) if facts else pattern).replace("`", "")
+
+
+def code(name: str) -> Note:
+    """The name of an argument or of a result."""
+    return Note("`{name}`", name=name)
+
+
+class Crash(NamedTuple):
+    """An error, and the line of the learner's that it came from, if there is one."""
+
+    error: BaseException
+    number: int = 0
+    line: str = ""
+    function: str = ""
+
+
+class Example(NamedTuple):
+    """One input on which an output is wrong."""
+
+    inputs: dict[str, Any]
+    output: str
+    yours: Array
+    right: Array
+
+
+@dataclass
+class Finding:
+    """The `notes` are told one to a line. `renamed` holds what the learner calls our outputs."""
+
+    notes: list[Note]
+    status: Status = "not right yet"
+    crash: Crash | None = None
+    example: Example | None = None
+    printed: dict[str, str] = field(default_factory=dict)  # by the kind of its heading
+    renamed: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Run an answer on the test inputs, and compare its numbers with the right ones."""

@@ -1,0 +1,58 @@
+"""Put a finding into words. This is the only step of `check` that has any."""
+
+import re
+from copy import copy
+
+from bnlab.exercises.records import Cause, Finding
+from bnlab.exercises.verdict import Verdict
+from bnlab.exercises.wording import details
+from bnlab.exercises.wording.conduct import CONDUCT
+from bnlab.exercises.wording.layers import LAYERS
+from bnlab.exercises.wording.slips import SLIPS
+from bnlab.exercises.wording.terms import TERMS
+from bnlab.words import Note, both
+
+PHRASES = CONDUCT | LAYERS | SLIPS | TERMS
+
+
+def worded(exercise: str, found: Finding) -> Verdict:
+    lines = [_line(_renamed(note, found.renamed)) for note in _merged(found.notes)]
+    mistakes = [note.mistake for note in found.notes if isinstance(note, Cause)]
+    message, shown = "\n".join(dict.fromkeys(lines)), details.of(found)
+    return Verdict(exercise, found.status, message, shown, tuple(dict.fromkeys(mistakes)))
+
+
+def _merged(notes: list[Note]) -> list[Note]:
+    """One slip in several steps is told once, unless the step is the subject of its sentence."""
+    merged: list[Note] = []
+    for note in notes:
+        may_merge = "step" in note.facts and not PHRASES.get(note.kind, "").startswith("{step}")
+        twins = [
+            each
+            for each in merged
+            if may_merge and _apart_from_step(each) == _apart_from_step(note)
+        ]
+        for twin in twins:
+            twin.facts = twin.facts | {"step": both(twin.facts["step"], note.facts["step"])}
+            twin.more += tuple(each for each in note.more if each not in twin.more)
+        merged += [] if twins else [copy(note)]
+    return merged
+
+
+def _apart_from_step(note: Note) -> tuple[str, object]:
+    return note.kind, note.facts | {"step": None}
+
+
+def _renamed(note: Note, names: dict[str, str]) -> Note:
+    twin = copy(note)
+    twin.facts = {
+        k: _renamed(v, names) if isinstance(v, Note) else v for k, v in note.facts.items()
+    }
+    twin.facts |= {k: names.get(v, v) for k, v in note.facts.items() if k in ("name", "output")}
+    return twin
+
+
+def _line(note: Note) -> str:
+    """One of our sentences may begin with a step. A symbol, such as x̂, keeps its case."""
+    line = note.told(PHRASES)
+    return line[0].upper() + line[1:] if not note.phrase and re.match("[a-z]{2,} ", line) else line

@@ -1,0 +1,66 @@
+"""Write a copy of the project in which every message and label is nonsense."""
+
+import ast
+import re
+import shutil
+import string
+
+import nbformat
+from course import ROOT
+
+from bnlab.course.notebooks import fingerprint
+
+LETTERS = str.maketrans(string.ascii_letters, "жщюяфцчшбвгдзиклпнмэьъйыёњ" * 2)
+# Which argument of these calls is a phrase.
+PHRASES = {"say": 0} | dict.fromkeys(["Note", "Cause", "Mistake", "WrongForm"], 1)
+PHRASES |= dict.fromkeys(["Exercise", "_backward", "_part"], 1)
+PLACEHOLDER = r"\{.*?\}"
+MARKUP = r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|<!-- site:|</?[a-z][^>]*>|\]\(.*?\)"
+
+
+def garbled(text, kept=PLACEHOLDER):
+    pieces = re.split(f"({kept})", text, flags=re.S)
+    return "".join(p if place % 2 else p.translate(LETTERS) for place, p in enumerate(pieces))
+
+
+def phrases_in(tree):
+    """The parts of a module that are phrases, with the messages of its errors."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(name), arguments) if name in PHRASES:
+                yield from arguments[PHRASES[name] :][:1]
+            case ast.AnnAssign(annotation=ast.Name("Phrases"), value=ast.Dict(values=phrases)):
+                yield from phrases
+            case ast.Raise(ast.Call(args=[ast.JoinedStr(parts)])) | ast.Raise(ast.Call(args=parts)):
+                yield from parts
+
+
+def with_nonsense(code, nodes_in):
+    tree = ast.parse(code)
+    for node in list(nodes_in(tree)):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            node.value = garbled(node.value)
+    return ast.unparse(tree)
+
+
+def labels_in(tree):
+    """In a lesson's code, words have a space among them. An ID, such as "batch", has none."""
+    return (
+        node for node in ast.walk(tree) if type(node) is ast.Constant and " " in str(node.value)
+    )
+
+
+def write(folder):
+    for part in ("src", "tools/website", "notebooks"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in folder.rglob("*.py"):
+        path.write_text(with_nonsense(path.read_text("utf-8"), phrases_in), "utf-8")
+    for path in folder.rglob("*.ipynb"):
+        lesson = nbformat.read(path, as_version=4)
+        for cell in lesson.cells:
+            if cell.cell_type == "markdown":
+                cell.source = garbled(cell.source, MARKUP)
+            else:
+                cell.source = with_nonsense(cell.source, labels_in)
+        lesson.metadata.bnlab.fingerprint = fingerprint(lesson)
+        nbformat.write(lesson, path)

@@ -1,0 +1,53 @@
+"""With every message and label replaced by nonsense, the project does just what it did."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nonsense
+import pytest
+from course import ROOT
+
+pytestmark = pytest.mark.xdist_group("nonsense")
+
+ENGLISH = re.compile(r"\b(the|an?|of|to|in|and|is|for|with|you|your|no|not|norm|equations?) ", re.I)
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """What the project does as it is, and what its copy in nonsense does."""
+    nonsense.write(copy := tmp_path_factory.mktemp("nonsense"))
+    started = {}
+    for tree in (ROOT, copy):
+        folder = tmp_path_factory.mktemp("behaviour")
+        paths = os.pathsep.join(map(str, [tree / "src", tree / "tools", ROOT / "tests"]))
+        command = [sys.executable, Path(__file__).with_name("behaviour.py"), folder]
+        started[folder] = subprocess.Popen(command, env=os.environ | {"PYTHONPATH": paths})
+    assert [process.wait() for process in started.values()] == [0, 0]
+    english, garbled = (json.loads((folder / "done.json").read_bytes()) for folder in started)
+    assert Path(garbled["package"]).is_relative_to(copy)
+    return english, garbled
+
+
+@pytest.mark.parametrize(
+    "part", ["verdicts", "verdicts_on_the_site", "faults", "colours", "handouts", "pages"]
+)
+def test_behaviour_does_not_depend_on_the_wording(runs, part):
+    english, garbled = runs
+    assert len(english[part]) > 5
+    for one, other in zip(english[part], garbled[part], strict=True):
+        assert one == other
+
+
+def test_no_handout_has_a_solution(runs):
+    for _, folds, leaked in runs[1]["handouts"]:
+        assert ('<details class="solution">' in folds, leaked) == (False, [])
+
+
+def test_no_words_are_made_anywhere_but_in_phrases(runs):
+    english, garbled = ({text for text in run["said"] if ENGLISH.search(text)} for run in runs)
+    assert len(english) > 300
+    assert garbled == set()

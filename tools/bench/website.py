@@ -1,0 +1,75 @@
+"""What the website costs: to build, to reach and move the first slider, and to check an answer."""
+
+import gzip
+import tempfile
+import time
+from contextlib import redirect_stdout
+from pathlib import Path
+from statistics import median
+
+from browser import chromium
+from playwright.sync_api import Page
+from website.__main__ import build
+from website.hosting import hosted
+
+from bench import ROOT, header, target_row
+from bench.sliders import MOVES, slider_times
+
+LESSON = ROOT / "notebooks" / "02_scale_and_shift.ipynb"
+WRONG = """def batch_norm_forward(x, gamma, beta, eps):
+    return gamma * (x - x.mean(0)) / (x.std(0) + eps) + beta"""
+
+# As in JupyterLab's benchmark: from the input event until the new SVG is laid out.
+MOVE = """async ([explorer, number]) => {
+  const layer = explorer.querySelector('.wide .frame');
+  const slider = explorer.querySelectorAll('input')[number];
+  const changed = new Promise(
+    resolve => new MutationObserver(resolve).observe(layer, {childList: true}));
+  if (slider.value === slider.max) slider.dataset.way = -1;
+  if (slider.value === slider.min) slider.dataset.way = 1;
+  const start = performance.now();
+  slider.stepUp(Number(slider.dataset.way ?? 1));
+  slider.dispatchEvent(new Event('input', {bubbles: true}));
+  await changed;
+  layer.firstChild.getBBox();
+  return performance.now() - start;
+}"""
+
+
+def table() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        site, start = Path(scratch) / "site", time.perf_counter()
+        with redirect_stdout(None):
+            build(site)
+        minutes = (time.perf_counter() - start) / 60
+        with hosted(site) as address, chromium() as browser:
+            page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=2)
+            size, move, verdict = _visit(page, address, site)
+    plain = {name: plain for name, _, plain, _ in slider_times([LESSON])}["scale_and_shift"]
+    header("Website", "Measured", "Target", "")
+    target_row("a build, in minutes", minutes, 15)
+    target_row("lesson 02 until its first slider works, in MB", size / 1e6, 1)
+    target_row(f"a move, {move:.1f} ms, against `interact`'s {plain:.0f} ms", move / plain, 0.05)
+    target_row("the first verdict, in seconds", verdict, 10)
+
+
+def _visit(page: Page, address: str, site: Path) -> tuple[int, float, float]:
+    fetched = set()
+    page.on("request", lambda request: fetched.add(request.url.removeprefix(address).split("?")[0]))
+    page.goto(f"{address}{LESSON.stem}.html")
+    explorer = page.locator(".explorer").first
+    explorer.scroll_into_view_if_needed()
+    page.wait_for_selector(".explorer[data-layout]")
+    page.wait_for_timeout(1000)  # count also what it fetches ahead of need
+    size = sum(len(gzip.compress((site / name).read_bytes(), 6)) for name in fetched)
+
+    times = []
+    for move in range(MOVES):
+        page.wait_for_timeout(100)
+        times.append(page.evaluate(MOVE, [explorer.element_handle(), 2 * move // MOVES]))
+
+    page.locator(".cm-content").first.fill(WRONG)
+    start = time.perf_counter()
+    page.locator(".check").first.click()
+    page.wait_for_selector(".verdict > div:has-text('outside the square root')")
+    return size, median(times), time.perf_counter() - start
