@@ -6,7 +6,7 @@ from nbformat import v4, write
 from website import lesson, running
 
 FIRST_DOWNLOAD = """from tqdm.notebook import tqdm
-list(tqdm(range(3), desc="model.safetensors"))
+list(tqdm(range(3), desc="model.safetensors", disable=False))
 print("Downloaded.")"""
 
 

@@ -21,18 +21,30 @@ def test_the_pytorch_lines_of_lesson_05_learn_the_digits(digits):
     assert (answers == digits.y_val).mean() > 0.88
 
 
-def test_checkpointing_updates_the_statistics_twice():
-    layer = torch.nn.BatchNorm1d(1)
+def stated(pattern):
+    """What lesson 08 says at the pattern's brackets."""
+    return re.search(pattern, "\n".join(cell.source for cell in read(lesson("08")).cells)).groups()
+
+
+def test_checkpointing_changes_the_momentum_as_lesson_08_says():
+    given, acts_like = map(float, stated(r"A momentum of ([\d.]+) acts like ([\d.]+\d)"))
+    layer = torch.nn.BatchNorm1d(1, momentum=given)
     checkpoint(layer, BATCH, use_reentrant=False).square().sum().backward()
-    assert layer.running_mean.item() == pytest.approx(0.19 * 2.5)
+    assert layer.running_mean.item() == pytest.approx(acts_like * BATCH.mean().item())
 
 
-def test_without_running_statistics_eval_still_uses_the_batch():
-    layer = torch.nn.BatchNorm1d(1, track_running_stats=False).eval()
-    assert not torch.allclose(layer(BATCH)[:2], layer(BATCH[:2]))
+def test_the_option_that_lesson_08_warns_of_uses_the_batch_in_evaluation():
+    (option,) = stated(r"\*\*`(.*?)`\.\*\* With this option, PyTorch's layer keeps no running")
+    for given, depends in ((option, True), ("", False)):
+        layer = eval(f"torch.nn.BatchNorm1d(1, {given}).eval()")
+        assert torch.allclose(layer(BATCH)[:2], layer(BATCH[:2])) != depends
 
 
-def test_train_undoes_the_eval_of_a_backbone():
-    backbone = torch.nn.BatchNorm1d(1).eval()
-    torch.nn.Sequential(backbone).train()
-    assert backbone.training
+def test_lesson_08s_cure_for_a_frozen_backbone_is_needed_after_every_call_that_it_names():
+    cure, undoing = stated(r"Call `(.*?)` too, and again after every `(.*?)`")
+    for lines, moves in (([undoing, cure], False), ([cure, undoing], True)):
+        backbone = torch.nn.BatchNorm1d(1).requires_grad_(False)
+        model = torch.nn.Sequential(backbone).eval()
+        exec("\n".join(lines), {"backbone": backbone, "model": model})
+        model(BATCH)
+        assert (backbone.running_mean.item() != 0) == moves

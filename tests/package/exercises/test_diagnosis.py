@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from bench.feedback import verdicts
+from bench.feedback import ANSWERS, function_of
 from solutions import solution
 
 from bnlab.exercises import EXERCISES, check
@@ -188,11 +188,48 @@ def test_a_notebook_variable_is_named_even_inside_a_helper():
     assert "AXIS" not in check("standardize", notebook["mine"]).message
 
 
-def test_nine_in_ten_model_written_wrong_answers_are_explained_and_none_passes():
-    found = [verdict for verdict, _ in verdicts()]
-    assert len(found) >= 100
-    assert not any(verdict.passed for verdict in found)
-    assert np.mean([bool(verdict.mistakes) and not verdict.details for verdict in found]) >= 0.9
+@pytest.mark.parametrize("stored", ANSWERS["wrong"], ids=lambda stored: stored["exercise"])
+def test_a_model_written_wrong_answer_keeps_its_mistakes(stored):
+    verdict = check(stored["exercise"], function_of(stored))
+    assert (verdict.status, list(verdict.mistakes)) == ("not right yet", stored["mistakes"])
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "words"),
+    [
+        ("mean_gradient", "-dx_hat", "-2 * dx_hat", "is too large, by a factor of 2."),
+        ("mean_gradient", "-dx_hat", "-0.5 * dx_hat", "is too small, by a factor of 2."),
+        (
+            "mean_gradient",
+            ".sum(",
+            ".mean(",
+            "you average where the terms should add up.*too small",
+        ),
+        (
+            "standardize",
+            MEAN,
+            "x.sum(axis=0)",
+            "you have a sum where an average belongs.*too large",
+        ),
+        ("mean_gradient", ".sum(axis=0)", "", "no sum is taken"),
+        ("effective_rates", "(W**2).sum(axis=0)", "W.sum(axis=0)**2", "the sum is taken before"),
+        (
+            "rms_norm_forward",
+            "(x**2).mean(axis=1, keepdims=True)",
+            "x.mean(1)[:, None]**2",
+            "the average is taken before",
+        ),
+        ("standardize", "2).mean(axis=0)", "2).sum(0) / (len(x) - 1)", "one less than"),
+        ("standardize", "2).mean(axis=0)", "2).sum(0) / (len(x) + 1)", "one more than"),
+        ("x_hat_gradient", "dy * gamma", "dy / gamma", "you divide by `gamma`"),
+        ("standardize", ") / np.sqrt", ") * np.sqrt", "you multiply by the divisor s"),
+        ("standardize", MEAN, "x.mean(1)[:, None]", "along each row"),
+        ("layer_norm_forward", "axis=1", "axis=0", "down each column"),
+        ("parameter_gradients", ".sum(", ".mean(", "^In `dgamma` and `dbeta`, you average[^\n]*$"),
+    ],
+)
+def test_the_feedback_says_which_way_it_is_wrong(name, old, new, words):
+    assert re.search(words, check(name, solution(name, old, new)).message)
 
 
 @pytest.mark.parametrize("name", [FORWARD, "layer_norm_forward"])

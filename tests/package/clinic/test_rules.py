@@ -1,0 +1,94 @@
+"""The clinic's rules, on each side of each limit. The findings are invented."""
+
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import pytest
+
+from bnlab.clinic import Report
+from bnlab.clinic.findings import Effect, Findings, Norm, Reading
+from bnlab.clinic.moments import Statistics, Tally
+
+
+def tally(size=32, batches=10, drift=0.0):
+    """The batch means vary just as shuffled batches' would, or `drift` times as much."""
+    within = np.linspace(-1, 1, size)[:, None] if size > 1 else np.zeros((1, 1))
+    means = np.resize([-1, 1], batches) * np.sqrt((drift or 1) * within.var() / size)
+    return reduce(Tally.pooled, (Tally.of(within + mean, None, 1, 0) for mean in means))
+
+
+def norm(name="a", places=None, **changes):
+    places = places or [tally()]
+    usual = Norm(name, 1e-5, 0.1, places[0].whole.statistics(), False, False, False, False)
+    return replace(usual, places=places, **changes)
+
+
+def report(*norms, **changes):
+    usual = Findings(
+        list(norms) or [norm()], 0, "model(batch)", Reading("train", 10), None, False, []
+    )
+    return Report.of(replace(usual, **{"stale": Effect(0.01)} | changes))
+
+
+def codes(*norms, **changes):
+    return [fault.code for fault in report(*norms, **changes).faults]
+
+
+def test_a_healthy_model_has_no_fault():
+    assert (codes(), repr(report())[:15]) == ([], "No fault found.")
+
+
+@pytest.mark.parametrize(("momentum", "faults"), [(0.5, []), (0.51, ["copied_momentum"])])
+def test_the_limit_on_the_momentum(momentum, faults):
+    assert codes(norm(momentum=momentum)) == faults
+
+
+@pytest.mark.parametrize(("size", "faults"), [(8, []), (7, ["small_batches"])])
+def test_the_limit_on_the_batch_size(size, faults):
+    assert codes(norm(places=[tally(size)])) == faults
+    assert codes(norm(places=[tally(size)], held=True)) == []
+
+
+@pytest.mark.parametrize(
+    ("batches", "drift", "faults"),
+    [(50, 2.8, []), (50, 3.4, ["sorted_batches"]), (10, 4, []), (10, 6, ["sorted_batches"])],
+)
+def test_the_limit_on_sorting_is_higher_with_few_batches(batches, drift, faults):
+    assert codes(norm(places=[tally(64, batches, drift)])) == faults
+
+
+@pytest.mark.parametrize(
+    ("effect", "is_fault", "is_undecided"),
+    [
+        (Effect(0.25), False, False),
+        (Effect(0.26), True, False),
+        (Effect(0.5, noise=0.19), True, False),
+        (Effect(0.5, noise=0.21), False, True),
+    ],
+)
+@pytest.mark.parametrize(
+    ("field", "code"), [("stale", "stale_statistics"), ("shifted", "shifted_data")]
+)
+def test_a_change_must_be_large_and_above_chance(field, code, effect, is_fault, is_undecided):
+    given = {"val": Reading("val", 5), "shifted_layer": "a", "shifted": Effect(0)} | {field: effect}
+    assert codes(**given) == [code] * is_fault
+    assert any("chance" in words for words in report(**given).unchecked) == is_undecided
+
+
+def test_a_fault_that_has_done_no_harm_goes_last():
+    both = norm(places=[tally(), tally()], momentum=0.9, uses_batch=True)
+    harmless = codes(both, shared=Effect(0.1))
+    assert harmless == ["batch_dependent", "shared_layer", "copied_momentum"]
+    harmful = codes(both, shared=Effect(0.6), stale=Effect(0.6))
+    assert harmful == ["shared_layer", "copied_momentum", "stale_statistics", "batch_dependent"]
+
+
+def test_the_stale_layers_and_the_worst_of_them_are_named():
+    def off(name, by):
+        mean, var = tally().whole.statistics()
+        return norm(name, stored=Statistics(mean + by * np.sqrt(var), var))
+
+    (fault,) = report(off("a", 0.1), off("b", 0.3), off("c", 2), stale=Effect(1)).faults
+    assert fault.layers == ("b", "c")
+    assert "worst fit is in 'c'" in fault.evidence
