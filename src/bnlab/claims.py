@@ -1,5 +1,7 @@
 """State what a cell has found, in words, and check it."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 import os
 from collections.abc import Callable
 
@@ -20,6 +22,7 @@ def claim(words: str, holds: ArrayLike) -> None:
     A reader may change a lesson until a claim fails, so the lesson goes on. With the environment
     variable BNLAB_STRICT_CLAIMS set to 1, as in the tests, a claim that fails raises an error.
 
+    >>> import numpy as np; from bnlab.claims import claim
     >>> claim("the squares are positive", np.array([-1, 2]) ** 2 > 0)
     ✓ the squares are positive
     """

@@ -1,5 +1,7 @@
 """Check a gradient by finite differences: nudge each input and watch the output move."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 from collections.abc import Callable
 from typing import Any
 
@@ -16,6 +18,7 @@ def numerical_gradient(f: Callable[[Array], Any], x: ArrayLike, step: float = 1e
     Each entry is (f(x + step) - f(x - step)) / (2 step) with only that entry moved. `f` is
     given a float64 copy of `x`: in float32 such a small nudge would drown in rounding.
 
+    >>> from bnlab.gradcheck import numerical_gradient
     >>> numerical_gradient(lambda x: (x**2).sum(), [1, 3]).round(4)
     array([2., 6.])
     """
@@ -44,6 +47,7 @@ def check_gradient(
     An entry may be off by `tolerance` times the largest numerical entry. If that is below 0.01,
     0.01 is used, so that rounding noise does not fail a gradient that is truly zero.
 
+    >>> from bnlab.gradcheck import check_gradient
     >>> check_gradient(lambda x: (x**2).sum(), [1, 3], gradient=[2, 5])
     Traceback (most recent call last):
     AssertionError: At index [1] the formula gives 5, but finite differences give 6.

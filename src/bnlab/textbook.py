@@ -37,6 +37,7 @@ class Backward(NamedTuple):
 def batch_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forward:
     """Normalize each column of x: lessons 01 and 02.
 
+    >>> import numpy as np; from bnlab import textbook
     >>> textbook.batch_norm_forward(np.array([1, 3, 3, 9]), gamma=6, beta=10, eps=0).y
     array([ 4.,  8.,  8., 20.])
     """
@@ -51,6 +52,7 @@ def batch_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forwa
 def batch_norm_backward(dy: Array, x: Array, gamma: Array, eps: float) -> Backward:
     """Walk the graph of batch norm backwards, node by node: lesson 03.
 
+    >>> import numpy as np; from bnlab import textbook
     >>> dy, x = np.array([[0, 0, 0, 12], [1, 3, 3, 9]])
     >>> textbook.batch_norm_backward(dy, x, gamma=1, eps=0).mean_path
     array([-1., -1., -1., -1.])
@@ -75,6 +77,7 @@ def batch_norm_backward(dy: Array, x: Array, gamma: Array, eps: float) -> Backwa
 def layer_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forward:
     """Normalize each row of x: lesson 04. `mu` and `var` are columns, of shape (m, 1).
 
+    >>> import numpy as np; from bnlab import textbook
     >>> textbook.layer_norm_forward(np.array([[1, 3, 3, 9]]), gamma=6, beta=10, eps=0).y
     array([[ 4.,  8.,  8., 20.]])
     """
@@ -89,6 +92,7 @@ def layer_norm_forward(x: Array, gamma: Array, beta: Array, eps: float) -> Forwa
 def layer_norm_backward(dy: Array, x: Array, gamma: Array, eps: float) -> Backward:
     """Lesson 03's steps along the other axis. Gamma and beta still belong to the columns.
 
+    >>> import numpy as np; from bnlab import textbook
     >>> dy, x = np.array([[[0, 0, 0, 12]], [[1, 3, 3, 9]]])
     >>> textbook.layer_norm_backward(dy, x, gamma=1, eps=0).mean_path
     array([[-1., -1., -1., -1.]])

@@ -25,7 +25,7 @@ def test_the_progress_bars_of_a_first_download_are_left_out(tmp_path):
 
 
 def test_a_claim_that_fails_stops_the_build_without_running_the_rest(tmp_path, monkeypatch):
-    monkeypatch.delenv(running.STRICT)
+    monkeypatch.setenv(running.STRICT, "0")
     failing = written(tmp_path / "a.ipynb", "from bnlab.claims import claim; claim('no', False)")
     others = [written(tmp_path / f"{n}.ipynb", "import time; time.sleep(3)") for n in range(12)]
     monkeypatch.setattr(running, "lessons", lambda: [failing, *others])

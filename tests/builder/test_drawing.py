@@ -8,6 +8,9 @@ from nbformat import v4, write
 from PIL import Image
 from website import drawing, lesson, running
 
+from bnlab.explorers.engine import Explorer, Readout, switch
+from bnlab.figures import Picture
+
 CELLS = [
     "from bnlab import explorers, figures\nfrom bnlab.claims import claim\nfrom tqdm import tqdm\n"
     "import sys\nprint('a'); claim('b', True); list(tqdm([1], file=sys.stdout)); print('c')",
@@ -40,3 +43,13 @@ def test_a_run_for_the_site(tmp_path):
             file = tmp_path / layout["folder"] / f"{number // layout['per_file']}.bin"
             frame = json.loads(gzip.decompress(file.read_bytes()))[number % layout["per_file"]]
             assert abs(float(texts(frame)[0].split()[1][:-1]) - centre) < 0.5
+
+
+def test_explorers_that_differ_only_in_their_frames_have_their_own_files(tmp_path):
+    def explorer(words):
+        text = Readout((picture := Picture("", "")).panels()[0])
+        return Explorer(picture, lambda on: text.show(words * on), on=switch("", start=False))
+
+    first, second = (drawing._layout(tmp_path, explorer(words)) for words in "ab")
+    assert first["background"] == second["background"]
+    assert first["folder"] != second["folder"]

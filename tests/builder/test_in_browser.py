@@ -15,12 +15,15 @@ USES = """def standardize(x, eps):
 def judged(code, other=SOLUTIONS["batch_statistics"]):
     request = {
         "setup": ["import numpy as np", "import no_such_library", "standardize = 1"],
-        "others": [{"name": "batch_statistics", "code": other}],
+        "others": [
+            {"name": "broken", "code": "1 / 0"},
+            {"name": "batch_statistics", "code": other},
+        ],
         "answer": {"name": "standardize", "code": code},
     }
     started = []
     verdict = json.loads(judge(json.dumps(request), started.append))
-    assert started == ["batch_statistics", "standardize"]
+    assert started == ["broken", "batch_statistics", "standardize"]
     return verdict["passed"], "\n".join(verdict[k] for k in ("heading", "message", "details"))
 
 

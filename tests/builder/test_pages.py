@@ -4,9 +4,10 @@ import json
 
 import pytest
 from bs4 import BeautifulSoup
+from docutils import nodes
 from markdown_it import MarkdownIt
 from nbformat import v4
-from website import formulas, lesson, markdown, markup
+from website import assets, book, formulas, lesson, markdown, markup
 from website.drawing import CLAIM, EXPLORER
 
 FOLDED = {"jp-MarkdownHeadingCollapsed": True}
@@ -95,6 +96,7 @@ def test_a_collapsed_heading_folds_all_until_one_of_its_rank():
     assert all(words in inside for words in ("one", "Deeper", "two = 2"))
     assert ("Words." in before, "Next" in after) == (True, True)
     assert page(*cells).count("</details>") == 1
+    assert "Higher" in page(*cells, text("## Higher")).partition("</details>")[2]
 
 
 def test_a_cell_for_the_notebook_is_left_out_and_collapsed_code_is_folded():
@@ -165,3 +167,24 @@ def test_a_line_of_formulas_is_cut_only_at_its_own_wide_spaces():
     assert formulas.side_by_side(r"a, \qquad b \quad c") == ["a,", "b", "c"]
     whole = r"\left( a \quad b \right) + \text{c \quad d}"
     assert formulas.side_by_side(whole) == [whole]
+
+
+def test_a_cited_equation_becomes_a_link_to_its_page():
+    made = formulas._with_links("(P.1), (13.8) or (0.5)", {"P.1": "primer", "13.8": "13"})
+    assert "".join(node.astext() for node in made) == "(P.1), (13.8) or (0.5)"
+    links = [node["refuri"] for node in made if isinstance(node, nodes.reference)]
+    assert links == ["primer.html#eq-P.1", "13.html#eq-13.8"]
+
+
+def test_figures_are_dark_if_that_is_chosen_or_left_to_a_dark_system():
+    always, on_a_dark_system = book._dark_figures({}).split("prefers-color-scheme: dark")
+    assert ('"dark"' in always, '"auto"' in always) == (True, False)
+    assert '"auto"' in on_a_dark_system
+
+
+def test_pythons_folder_is_named_after_its_contents(tmp_path):
+    names = set()
+    for content in ("a", "b", "a"):
+        (tmp_path / "bnlab.zip").write_text(content)
+        names.add(assets.name_for(tmp_path))
+    assert len(names) == 2

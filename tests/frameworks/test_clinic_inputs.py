@@ -271,3 +271,16 @@ print(before, {"transformers", "keras", "tensorflow", "matplotlib"} & set(sys.mo
     assert subprocess.check_output([sys.executable, "-c", script], text=True).endswith(
         "False set()\n"
     )
+
+
+@pytest.mark.parametrize(("momentum", "moves"), [(0.1, True), (None, True), (0, False)])
+def test_a_frozen_norm_updates_with_any_momentum_but_0(momentum, moves):
+    model = nn.BatchNorm1d(4, momentum=momentum).requires_grad_(False)
+    assert ("frozen_but_updating" in codes(model, BATCHES)) == moves
+
+
+@pytest.mark.parametrize("loader", [lambda x: x.split(16), lambda x: DataLoader(x, 16)])
+def test_a_long_loader_is_read_to_its_end(loader):
+    x = X.repeat(10, 1)
+    x[-1] = torch.nan
+    assert codes(stale(), loader(x))[0] == "not_finite"

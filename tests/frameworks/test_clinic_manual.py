@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 import torch
 from course import ROOT
-from docstrings import NAMES, run_example
+from docstrings import run_example
 
 from bnlab import clinic
 from bnlab.clinic.measuring import batches
@@ -25,7 +25,7 @@ def test_example(monkeypatch):
 def test_the_docstrings_example(function, monkeypatch):
     monkeypatch.setattr(batches, "progress_bar", partial(batches.progress_bar, show=False))
     torch.manual_seed(0)
-    run_example(function, NAMES | {"torch": torch})
+    run_example(function)
 
 
 def test_every_fault_is_listed():

@@ -4,7 +4,7 @@ import inspect
 from functools import partial
 
 import pytest
-from docstrings import NAMES, run_example, write_files
+from docstrings import run_example, write_files
 from threadpoolctl import threadpool_limits
 
 import bnlab
@@ -52,13 +52,14 @@ def names(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.setattr(comparing, "progress_bar", partial(progress_bar, show=False))
-        yield run_example(experiments.sweep, NAMES)
+        yield run_example(experiments.sweep)
 
 
 @pytest.mark.parametrize("thing", [thing for module in MODULES for thing in public(module)])
 def test_example(thing, names):
     with threadpool_limits():  # puts back what `use_one_thread` changes
-        run_example(thing, names)
+        run_example(thing, names if "sweep`'s example" in thing.__doc__ else {})
+    assert len(str(inspect.signature(thing))) < 500
 
 
 def test_batch_norm_fits_on_a_screen():

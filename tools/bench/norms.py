@@ -108,8 +108,8 @@ def growth(name: str) -> None:
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     (large, small), times = np.array(peaks) / 1e6, 1e3 * np.array(in_turns(*jobs, rounds=9))
-    ratio_row(f"{name} norm: time, against a tenth", *times, "ms", 12)
-    ratio_row(f"{name} norm: memory, against a tenth", large, small, "MB", 12)
+    ratio_row(f"{name} norm: time, against 4,096 rows", *times, "ms", 12)
+    ratio_row(f"{name} norm: memory, against 4,096 rows", large, small, "MB", 12)
     ratio_row(f"{name} norm: memory, against the input", large, x.nbytes / 1e6, "MB", 6)
 
 

@@ -87,14 +87,14 @@ def release() -> Iterator[Path]:
 
 def tables() -> None:
     with release() as old:
-        header("Run All", "Today", f"At {RELEASE}", "Ratio", "Target", "")
+        header("Run All", "This version", "Baseline", "Ratio", "Target", "")
         times = []
         for name in (path.name for path in LESSONS if not path.name.startswith(NEED_EXTRAS)):
             times.append(_in_turns(_lesson_seconds, name, old))
             ratio_row(name.removesuffix(".ipynb"), *times[-1], "s", decimals=1)
         ratio_row("all offline lessons", *map(sum, zip(*times, strict=True)), "s", 0.6)
 
-        header("Settings of no lesson", "Today", f"At {RELEASE}", "Ratio", "Target", "")
+        header("Other experiments", "This version", "Baseline", "Ratio", "Target", "")
         for name, code in EXPERIMENTS.items():
             ratio_row(name, *_in_turns(_milliseconds, code, old), "ms")
 

@@ -38,11 +38,15 @@ def write(source: Path) -> dict[str, Any]:
         shutil.copy(MODULES / "pyodide" / name, python / name.replace(".mjs", ".js"))
     _numpy(python / "numpy.zip")
     _bnlab(python / "bnlab.zip")
-    files = sorted(python.iterdir())
-    folder = f"python-{short_hash(b''.join(file.read_bytes() for file in files))}"
-    sizes = {file.name: file.stat().st_size for file in files}
+    folder = name_for(python)
+    sizes = {file.name: file.stat().st_size for file in sorted(python.iterdir())}
     python.rename(source / "extra" / folder)
     return {"folder": folder, "files": sizes}
+
+
+def name_for(python: Path) -> str:
+    """A new name whenever a file changes, or a browser would go on with the one in its cache."""
+    return f"python-{short_hash(b''.join(file.read_bytes() for file in sorted(python.iterdir())))}"
 
 
 def _bundle(*arguments: str) -> None:

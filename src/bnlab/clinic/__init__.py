@@ -29,6 +29,7 @@ def diagnose(
     Pass the batches as you train with them. If the model is not called as `model(x)` or
     `model(**batch)`, say how: `call=lambda model, batch: model(batch["left"], batch["right"])`.
 
+    >>> import torch; from bnlab import clinic
     >>> batches = (5 + torch.randn(640, 4)).split(64)
     >>> [fault.code for fault in clinic.diagnose(torch.nn.BatchNorm1d(4).eval(), batches).faults]
     ['stale_statistics']
@@ -45,6 +46,7 @@ def recomputed(
 
     The batches are read once, to their end, and should be shuffled. `call` is as in `diagnose`.
 
+    >>> import torch; from bnlab import clinic
     >>> clinic.recomputed(torch.nn.BatchNorm1d(1), [torch.tensor([[1.0], [3.0]])]).running_var
     tensor([2.])
     """

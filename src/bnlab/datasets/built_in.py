@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def coffee() -> "pd.DataFrame":
     """Four beans scored from 1 to 9. The scores are invented, so that hand arithmetic is easy.
 
+    >>> from bnlab import datasets
     >>> datasets.coffee().loc["Brazil"].tolist()
     [3, 4, 5]
     """
@@ -34,6 +35,7 @@ def mnist() -> Dataset:
     Each row is 784 float32 pixels between 0 and 1. MNIST is by LeCun, Cortes and Burges;
     `digits.md`, beside this file, gives its licence and says how these digits were chosen.
 
+    >>> from bnlab import datasets
     >>> datasets.mnist()
     Dataset(x_train: (4000, 784), x_val: (1000, 784))
     """

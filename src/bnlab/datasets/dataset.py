@@ -12,6 +12,7 @@ from bnlab.inputs.tables import column_names, labels_of, require_same_labels
 class Dataset:
     """Inputs `x` (one sample per row) and class numbers `y`, for training and for validation.
 
+    >>> from bnlab import datasets
     >>> datasets.Dataset([[1, 2], [3, 4]], [0, 1], x_val=[[5, 6]], y_val=[1])
     Dataset(x_train: (2, 2), x_val: (1, 2))
     """

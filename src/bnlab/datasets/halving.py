@@ -9,6 +9,7 @@ from bnlab.inputs import Array
 def halved(data: Dataset) -> Dataset:
     """Average each 2 × 2 square of pixels. Each sample must be a square image, as one flat row.
 
+    >>> from bnlab import datasets
     >>> datasets.halved(datasets.mnist())
     Dataset(x_train: (4000, 196), x_val: (1000, 196))
     """

@@ -23,7 +23,8 @@ def idx(folder: str | Path) -> Dataset:
     They may be up to two folders down. If there are several data sets, give one file of the set.
     Pixels are scaled to between 0 and 1. The published test set becomes the validation set.
 
-    >>> datasets.idx("my_images").x_train.shape[1]  # 28 × 28 pixels in a row
+    >>> from bnlab import datasets
+    >>> datasets.idx("my_images").x_train.shape[1]  # your own folder, of 28 × 28 images
     784
     """
     files = _find(Path(os.path.expanduser(folder)))

@@ -36,7 +36,10 @@ def read_table(
     `header` and `names` say whether the first line holds headings and the first column names.
     `decimal` is "." or ",". Each is needed only where the file leaves it open.
 
-    >>> datasets.read_table("beans.csv").to_dict()  # its lines: bean;acidity and Brazil;3,5
+    >>> from bnlab import datasets
+    >>> with open("beans.csv", "x") as file:
+    ...     print("bean;acidity", "Brazil;3,5", sep="\\n", file=file)
+    >>> datasets.read_table("beans.csv").to_dict()
     {'acidity': {'Brazil': 3.5}}
     """
     import pandas as pd

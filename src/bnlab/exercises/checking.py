@@ -19,6 +19,7 @@ from bnlab.words import Note
 def check(name: str, function: Function) -> Verdict:
     """Try a function or class on the exercise `name`. What it does is judged, not its text.
 
+    >>> from bnlab.exercises import check
     >>> verdict = check("batch_statistics", lambda x: (x.mean(0), x.std(0)))
     >>> verdict.passed, verdict.mistakes
     (False, ('standard deviation for variance',))

@@ -28,6 +28,7 @@ Method = TypeVar("Method")
 class Runs:
     """One method at one setting: a History per seed. A diverged run counts as NaN.
 
+    >>> from bnlab import experiments, nn
     >>> experiments.Runs([nn.History(val_accuracy=[0.9]), nn.History(diverged_at=7)]).accuracy
     array([0.9, nan])
     """
@@ -67,7 +68,7 @@ def compare(
     variables that `train` uses, and only what it returns or prints comes back.
 
     >>> runs = experiments.compare(lambda norm, seed: train(norm, 1, seed), [None, "batch"])
-    >>> runs["batch"].accuracy.shape  # `train` is that of `sweep`
+    >>> runs["batch"].accuracy.shape  # after `sweep`'s example
     (3,)
     """
     methods, seeds = _distinct(methods, "methods"), _distinct(seeds, "seeds")
@@ -88,6 +89,7 @@ def sweep(
 ) -> dict[Method, dict[Any, Runs]]:
     """Call `train(method, setting, seed)` for all of them. Read it as results[method][setting].
 
+    >>> from bnlab import datasets, experiments, nn
     >>> data = datasets.halved(datasets.mnist())
     >>> def train(norm, lr, seed):
     ...     net = nn.mlp([196, 20, 10], norm, seed=seed)
@@ -125,7 +127,7 @@ def best(by_setting: Mapping[Any, Runs], *, first_to: float | None = None) -> An
     With `first_to`, it is the setting that reaches that accuracy in the fewest steps on average.
     A setting at which a seed diverged is then chosen last.
 
-    >>> experiments.best(results["batch"])  # see `sweep`
+    >>> experiments.best(results["batch"])  # after `sweep`'s example
     1
     """
     for method, runs in by_setting.items():
@@ -147,7 +149,7 @@ def best_settings(
 ) -> dict[Method, Any]:
     """From the results of a sweep, each method's `best` setting.
 
-    >>> experiments.best_settings(results)  # see `sweep`
+    >>> experiments.best_settings(results)  # after `sweep`'s example
     {None: 1, 'batch': 1}
     """
     if not all(isinstance(runs, Mapping) for runs in results.values()):
@@ -160,7 +162,7 @@ def tuned(
 ) -> dict[Method, Runs]:
     """From the results of a sweep, keep each method's runs at its own `best` setting.
 
-    >>> experiments.tuned(results)["batch"] is results["batch"][1]  # see `sweep`
+    >>> experiments.tuned(results)["batch"] is results["batch"][1]  # after `sweep`'s example
     True
     """
     chosen = best_settings(results, first_to=first_to)
@@ -174,7 +176,7 @@ def inside_grid(
 
     If not, a better setting may lie beyond those that were tried.
 
-    >>> experiments.inside_grid(results)  # see `sweep`
+    >>> experiments.inside_grid(results)  # after `sweep`'s example
     True
     """
     chosen = best_settings(results, first_to=first_to)
@@ -186,7 +188,7 @@ def summary(results: Mapping[Any, Any], *, steps_to: float | None = None) -> "pd
 
     Each entry reads "mean (lowest to highest seed)".
 
-    >>> experiments.summary(experiments.tuned(results)).index.tolist()  # see `sweep`
+    >>> experiments.summary(experiments.tuned(results)).index.tolist()  # after `sweep`'s example
     ['no norm', 'batch norm']
     """
     import pandas as pd

@@ -26,6 +26,7 @@ def in_parallel(
     Each call gets fresh copies of the variables that it uses. What it returns or prints comes
     back. Any change that it makes to a variable does not.
 
+    >>> from bnlab import experiments
     >>> experiments.in_parallel(lambda n: n**2, [1, 2, 3])
     [1, 4, 9]
     """

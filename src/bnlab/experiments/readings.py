@@ -22,6 +22,7 @@ class Reading:
 def take_reading(net: nn.Layer, x: Array, labels: Array) -> Reading:
     """Evaluate `net`, watching its first batch norm. Statistics that fit give means 0, stds 1.
 
+    >>> from bnlab import experiments, nn
     >>> experiments.take_reading(nn.BatchNorm(2), [[1, 3], [3, 9]], labels=[1, 1]).means.round(2)
     array([2., 6.])
     """

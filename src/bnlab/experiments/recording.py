@@ -54,6 +54,7 @@ def record_unit_inputs(
     The inputs are up to 1,000 validation samples. They pass through a copy of the network in
     training mode: that shows what training sees, and leaves the running statistics alone.
 
+    >>> from bnlab import datasets, experiments, nn
     >>> net, schedule = nn.mlp([784, 5, 10]), dict(batch_size=50, steps=4, every=2, seed=0)
     >>> experiments.record_unit_inputs(net, datasets.mnist(), nn.SGD(0.1), **schedule).values.shape
     (3, 1000, 5)

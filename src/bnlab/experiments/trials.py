@@ -57,6 +57,7 @@ def trial(
 ) -> Trial:
     """Train `depth` hidden layers by SGD. Their starting weights are `weights` times He's.
 
+    >>> from bnlab import datasets, experiments
     >>> experiments.trial(datasets.mnist(), "batch", depth=2, batch_size=8, lr=0.1).accuracy > 0.7
     array([ True,  True,  True])
     """

@@ -19,6 +19,7 @@ KEYS = np.array([[1.0, 1, 1, 1], [1, 1, 1, -1], [1, 1, -1, -1]])
 def qk_norm() -> Explorer:
     """Lesson 13's query and three keys, all multiplied by one factor.
 
+    >>> from bnlab import explorers
     >>> "no norm: logits 8, 4, 0" in explorers.qk_norm().svg(factor=2)
     True
     """

@@ -20,6 +20,7 @@ from bnlab.words import say
 def three_paths(x: Array, gamma: float, dy: Array, eps: float = 1e-5) -> Explorer:
     """Switch the paths of equation (3.6) on and off. `x` and `dy` hold one feature's values.
 
+    >>> from bnlab import explorers
     >>> "largest gap: 0.0000" in explorers.three_paths([1, 3, 9], gamma=2, dy=[1, 0, 0]).svg()
     True
     """

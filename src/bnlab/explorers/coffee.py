@@ -28,6 +28,7 @@ NOISE = 1e-11  # what rounding leaves of a number that should be 0, as a share o
 def pick_a_cell(frame: Any) -> Explorer:
     """Light up the cells that share their mean and variance with the chosen one.
 
+    >>> from bnlab import datasets, explorers
     >>> "(7 − 5) / √(10 + ε) = 0.63" in explorers.pick_a_cell(datasets.coffee()).svg(row=1)
     True
     """
@@ -68,6 +69,7 @@ def pick_a_cell(frame: Any) -> Explorer:
 def change_a_cell(frame: Any) -> Explorer:
     """Change one entry of the table and see which results move under each norm.
 
+    >>> from bnlab import datasets, explorers
     >>> "3 + 2 × 1 = 5" in explorers.change_a_cell(datasets.coffee()).svg(change=2)
     True
     """

@@ -29,6 +29,7 @@ NORMS: dict[str, Callable[[Array, int], Normalized]] = {
 def who_shares() -> Explorer:
     """Light the cells of an (N, C, H, W) batch whose result moves when the framed cell does.
 
+    >>> from bnlab import explorers
     >>> "group norm: 18 cells" in explorers.who_shares().svg(groups=2)
     True
     """

@@ -20,6 +20,7 @@ SATURATED = 3  # beyond this, on either side, the sigmoid is within 0.05 of 0 or
 def scale_and_shift() -> Explorer:
     """Gamma and beta on a histogram with a tail, so that a negative gamma is seen to mirror it.
 
+    >>> from bnlab import explorers
     >>> "mean 1, standard deviation 2" in explorers.scale_and_shift().svg(gamma=-2, beta=1)
     True
     """
@@ -56,6 +57,7 @@ def scale_and_shift() -> Explorer:
 def through_activation() -> Explorer:
     """Gamma and beta decide which part of ReLU or of the sigmoid a batch lands on.
 
+    >>> from bnlab import explorers
     >>> "84% of the batch" in explorers.through_activation().svg(beta=1)
     True
     """
@@ -75,7 +77,7 @@ def through_activation() -> Explorer:
         left, "o", color=BATCH, markersize=4, alpha=0.6, label=say("40 of the samples")
     )
     slopes = MovingHistogram(right, np.linspace(-0.0125, 1.0125, 42), BATCH)
-    left.set(xlim=(-10, 10), ylim=(-0.08, 1.08), yticks=[0, 0.5, 1])
+    left.set(xlim=(-10, 10), ylim=(-0.08, 1.08), yticks=[0, 0.5, 1], xticks=range(-10, 11, 5))
     left.set_yticklabels(["0", "      ", ""])  # room for the two labels that follow the function
     middle, top = (
         left.text(-10.45, y, "", ha="right", va="center_baseline", fontsize=9, animated=True)

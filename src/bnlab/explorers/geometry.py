@@ -19,6 +19,7 @@ _SCREEN = np.array([[0.342, 0.940, 0], [-0.321, 0.117, 0.940]])
 def turning() -> Explorer:
     """One gradient step on the two weights of a batch-normalized unit.
 
+    >>> from bnlab import explorers
     >>> "step length 0.15" in explorers.turning().svg(length=2)
     True
     """
@@ -67,6 +68,7 @@ def turning() -> Explorer:
 def circle_and_sphere() -> Explorer:
     """Where layer norm and RMS norm send samples of three features.
 
+    >>> from bnlab import explorers
     >>> "layer norm: 1.22, −1.22, 0.00" in explorers.circle_and_sphere().svg(third=0, shift=3)
     True
     """

@@ -19,6 +19,7 @@ STEPS = 5
 def two_units() -> Explorer:
     """A network of two hidden units, with or without ReLU, beside a V that it should match.
 
+    >>> from bnlab import explorers
     >>> "y = 1 h₁ + 1 h₂" in explorers.two_units().svg(first=1, second=1, relu=True)
     True
     """
@@ -70,6 +71,7 @@ def two_units() -> Explorer:
 def error_hill() -> Explorer:
     """Move the one weight of y = w x, and see its misses, its error and the error's slope.
 
+    >>> from bnlab import explorers
     >>> "error 5, slope 10" in explorers.error_hill().svg(w=3)
     True
     """
@@ -112,6 +114,7 @@ def error_hill() -> Explorer:
 def descent() -> Explorer:
     """The first steps of gradient descent on that hill, at a chosen learning rate.
 
+    >>> from bnlab import explorers
     >>> "w = 0,  4,  0,  4" in explorers.descent().svg(lr=0.2)
     True
     """

@@ -34,6 +34,7 @@ SMALLEST, LARGEST = 1e-6, 1e4  # sizes beyond these are drawn at the edge
 def playground(data: Dataset) -> Explorer:
     """Train a network with no norm, batch norm and layer norm, at the settings of the controls.
 
+    >>> from bnlab import datasets, explorers
     >>> explorers.playground(datasets.halved(datasets.mnist())).controls["depth"].values
     (1, 2, 6, 12, 20)
     """

@@ -19,6 +19,7 @@ LONGEST_NAME = 225  # points
 def through_the_layers(layers: Mapping[str, BatchNorm]) -> Explorer:
     """Walk through named batch norms. Each channel is a dot; the axes are the same for all.
 
+    >>> from bnlab import explorers, nn
     >>> "8 channels" in explorers.through_the_layers({"first": nn.BatchNorm(8)}).svg()
     True
     """

@@ -22,6 +22,7 @@ UNITS = 10
 def replay(recordings: Mapping[Any, Recording]) -> Explorer:
     """Scrub through the histogram of what one sigmoid unit receives, a panel per recording.
 
+    >>> import numpy as np; from bnlab import experiments, explorers
     >>> recording = experiments.Recording(steps=np.arange(3), values=np.ones((3, 50, 2)))
     >>> "batch norm: mean 1, std 0" in explorers.replay({"batch": recording}).svg(step=1)
     True

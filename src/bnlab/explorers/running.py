@@ -14,6 +14,7 @@ from bnlab.words import say
 def momentum() -> Explorer:
     """A running mean follows noisy batch means whose true value jumps halfway.
 
+    >>> from bnlab import explorers
     >>> explorers.momentum().start
     {'alpha': 0.1}
     """
@@ -47,6 +48,7 @@ def momentum() -> Explorer:
 def copied_momentum() -> Explorer:
     """One number, given as `momentum` to a library of each convention.
 
+    >>> from bnlab import explorers
     >>> "0.9 in PyTorch and 0.1 in Keras" in explorers.copied_momentum().svg(number=0.9)
     True
     """

@@ -21,6 +21,7 @@ HEADINGS: Phrases = {  # by whether the statistics are recomputed
 def noisy_inputs(readings: Mapping[float, tuple[Reading, Reading]]) -> Explorer:
     """`readings[noise]` is a pair: with the stored statistics, and with recomputed ones.
 
+    >>> import numpy as np; from bnlab import experiments, explorers, nn
     >>> reading = experiments.take_reading(nn.BatchNorm(4), np.eye(4), labels=range(4))
     >>> "accuracy 100.0%" in explorers.noisy_inputs({0.5: (reading, reading)}).svg()
     True

@@ -18,6 +18,7 @@ FOUR_NUMBERS = np.array([1.0, 3.0, 3.0, 9.0])
 def stretch() -> Explorer:
     """Multiply a batch by a factor: the input moves and its normalized form does not.
 
+    >>> from bnlab import explorers
     >>> "centre 0.0, spread 1.0" in explorers.stretch().svg(factor=5)
     True
     """
@@ -49,6 +50,7 @@ def stretch() -> Explorer:
 def move_one_sample() -> Explorer:
     """Move the last of the four numbers 1, 3, 3, 9 and watch all four x-hats.
 
+    >>> from bnlab import explorers
     >>> "mean 4, variance 9" in explorers.move_one_sample().svg(last=9)
     True
     """
@@ -95,6 +97,7 @@ def move_one_sample() -> Explorer:
 def batch_size_noise() -> Explorer:
     """The means of 2,000 batches drawn from data with mean 0 and standard deviation 1.
 
+    >>> from bnlab import explorers
     >>> explorers.batch_size_noise().controls["m"].values
     (1, 2, 4, 8, 16, 32, 64, 128, 256)
     """
@@ -126,6 +129,7 @@ def batch_size_noise() -> Explorer:
 def epsilon() -> Explorer:
     """How wide x-hat comes out, for features of every width, at a chosen epsilon.
 
+    >>> from bnlab import explorers
     >>> "at σ = 0.01" in explorers.epsilon().svg(eps=1e-4)
     True
     """

@@ -1,5 +1,7 @@
 """General charts: lines, dots, scatter plots and small images."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -30,6 +32,7 @@ def lines(
 
     `log` names the axes that are logarithmic: "x", "y" or "xy".
 
+    >>> from bnlab import figures
     >>> figures.lines([1, 2], {"batch": [3, 4]}, title="A", xlabel="step", ylabel="loss").alt
     'A. Lines of loss against step, for batch norm.'
     """
@@ -60,6 +63,7 @@ def dots(
 ) -> Picture:
     """A row per group and a dot per seed. NaN is written as diverged, infinity as never.
 
+    >>> from bnlab import figures
     >>> figures.dots({None: [0.7, 0.8], "batch": [0.9, 0.9]}, title="A", xlabel="accuracy").alt
     'A. One dot per seed showing accuracy, for no norm; batch norm.'
     """
@@ -98,6 +102,7 @@ def scatter(
 ) -> Picture:
     """A scatter plot per panel, each with its least-squares line, or with the `diagonal` y = x.
 
+    >>> import numpy as np; from bnlab import figures
     >>> figures.scatter({"ours": np.eye(2)}, title="A", xlabel="x", ylabel="y").alt
     'A. Scatter plots of y against x: ours.'
     """
@@ -127,6 +132,7 @@ def scatter(
 def images(pixels: Array, captions: Sequence[object] | Array, *, title: str) -> Picture:
     """A row of square grey images, each given as one flat row of pixels.
 
+    >>> from bnlab import datasets, figures
     >>> figures.images(datasets.mnist().x_val[:3], ["a", "b", "c"], title="A").alt
     'A. 3 small grey images with captions.'
     """

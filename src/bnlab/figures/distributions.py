@@ -17,6 +17,7 @@ from bnlab.words import say
 def histograms(panels: Mapping[Any, Mapping[Any, Array]], *, title: str, xlabel: str) -> Picture:
     """Overlaid histograms. `panels[heading][label]` holds the values of one of them.
 
+    >>> from bnlab import figures
     >>> figures.histograms({"before": {"coffee": [1, 3, 3, 9]}}, title="A", xlabel="x").alt
     'A. Histograms of x: before.'
     """
@@ -40,6 +41,7 @@ def histograms(panels: Mapping[Any, Mapping[Any, Array]], *, title: str, xlabel:
 def unit_ranges(panels: Mapping[Any, Array], *, title: str, units: int = 25) -> Picture:
     """For the first few columns of each (samples, units) array: mean ± standard deviation.
 
+    >>> import numpy as np; from bnlab import figures
     >>> figures.unit_ranges({("batch", "layer 1"): np.eye(3)}, title="A").axes[0].get_title()
     'batch norm, layer 1'
     """

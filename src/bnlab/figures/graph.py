@@ -22,6 +22,7 @@ _SHARED: dict[str, Node] = {
 def computation_graph() -> Picture:
     """Two samples' nodes, and those that they share. An arrow from a to b: b's formula has a.
 
+    >>> from bnlab import figures
     >>> figures.computation_graph().alt[:26]
     'Batch norm on two samples.'
     """

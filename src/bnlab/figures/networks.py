@@ -17,6 +17,7 @@ MOST_DRAWN = 6
 def unit(inputs: Array, weights: Array, bias: float) -> Picture:
     """One unit with ReLU, with its numbers filled in.
 
+    >>> from bnlab import figures
     >>> figures.unit([1, 2], weights=[3, -1], bias=0.5).alt[-20:]
     'ReLU then gives 1.5.'
     """
@@ -54,6 +55,7 @@ def unit(inputs: Array, weights: Array, bias: float) -> Picture:
 def network(sizes: Sequence[int]) -> Picture:
     """A circle per input and per unit, and an arrow per weight. `sizes` counts each column.
 
+    >>> from bnlab import figures
     >>> figures.network([2, 3, 1]).alt[:35]
     'A network: each arrow is one weight'
     """

@@ -102,6 +102,7 @@ def tables(like: Any, panels: Mapping[str, Any], *, title: str, var: Any = ()) -
     An array with one value per column, or a column with one value per row, is repeated to fit.
     `var` holds the variances that were divided by. If ε matters beside one, a note says so.
 
+    >>> from bnlab import datasets, figures
     >>> figures.tables(beans := datasets.coffee(), {"x": beans, "2 x": 2 * beans}, title="A").alt
     'A. Tables: x; 2 x.'
     """
@@ -151,7 +152,7 @@ def table_picture(
     row_height = 32 if down == 1 else 24 if is_narrow() else 19
     if down > 1:  # one line each, or the picture would be taller than a laptop's window
         row_names = wrap_apart(table.rows, WIDEST_ROW_NAME, NAME_SIZE, lines=1)
-    panel_height = 32 + row_height * rows + 26 * bool(captions)
+    panel_height = 32 + 16 * name_lines * is_narrow() + row_height * rows + 26 * bool(captions)
     footing = [line for note in notes for line in wrap(note, room(), NAME_SIZE, 3).split("\n")]
     height = 50 + 16 * name_lines + down * panel_height + 18 * len(footing)
 
@@ -159,7 +160,7 @@ def table_picture(
     axes = picture.panels(across, down, stack=False)
     for index, (ax, (heading, grid)) in enumerate(zip(axes, grids, strict=True)):
         _draw_grid(ax, grid, size)
-        if index < across:
+        if index < across or is_narrow():
             ax.set_xticks(range(columns), column_names, **literal("".join(column_names)))
         if index % across == 0:
             ax.set_yticks(range(rows), row_names, **literal("".join(row_names)))

@@ -18,6 +18,7 @@ from bnlab.words import say
 def shared_cells(masks: Mapping[Any, Array], *, title: str, across: str) -> Picture:
     """A panel per mask, with its true cells filled. `across` says what axis 1 counts.
 
+    >>> import numpy as np; from bnlab import figures
     >>> figures.shared_cells({"batch": np.ones((2, 3, 4), bool)}, title="A", across="channel").alt
     'A. Grids with the cells that share a mean filled: batch norm.'
     """

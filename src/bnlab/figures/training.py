@@ -29,7 +29,8 @@ def training_curves(
 
     The accuracy axis starts at `lowest`, or lower if the runs need that. `goal` is a finish line.
 
-    >>> tuned = experiments.tuned(results)  # see `experiments.sweep`
+    >>> from bnlab import figures
+    >>> tuned = experiments.tuned(results)  # after `experiments.sweep`'s example
     >>> figures.training_curves(tuned, title="A").alt
     'A. Validation accuracy and loss against training steps, for no norm; batch norm.'
     """
@@ -68,7 +69,8 @@ def training_curves(
 def sweep(results: Mapping[Any, Mapping[Any, Runs]], *, title: str, xlabel: str) -> Picture:
     """Final accuracy at each setting: a marker per seed and a line through their means.
 
-    >>> figures.sweep(results, title="A", xlabel="rate").alt  # see `experiments.sweep`
+    >>> from bnlab import figures
+    >>> figures.sweep(results, title="A", xlabel="rate").alt  # after `experiments.sweep`'s example
     'A. Final validation accuracy against rate, for no norm; batch norm.'
     """
     alt = say(
@@ -111,6 +113,7 @@ def sweep(results: Mapping[Any, Mapping[Any, Runs]], *, title: str, xlabel: str)
 def percentile_bands(recordings: Mapping[Any, Recording], *, unit: int, title: str) -> Picture:
     """The 15th, 50th and 85th percentiles of one unit's input as training goes on.
 
+    >>> import numpy as np; from bnlab import experiments, figures
     >>> recording = experiments.Recording(steps=np.arange(3), values=np.ones((3, 50, 2)))
     >>> figures.percentile_bands({"batch": recording}, unit=0, title="A").alt
     "A. Percentiles of one unit's input against training steps, for batch norm."

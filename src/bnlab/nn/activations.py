@@ -13,6 +13,7 @@ from bnlab.nn.base import Layer, Parameter, Seed
 class ReLU(Layer):
     """y = max(x, 0).
 
+    >>> from bnlab import nn
     >>> nn.ReLU().forward([-1, 2], training=True)
     array([-0.,  2.])
     """
@@ -30,6 +31,7 @@ class ReLU(Layer):
 class LeakyReLU(Layer):
     """y = x where x is positive, and negative_slope * x elsewhere.
 
+    >>> from bnlab import nn
     >>> nn.LeakyReLU(0.1).forward([-1, 2], training=True)
     array([-0.1,  2. ])
     """
@@ -52,6 +54,7 @@ class LeakyReLU(Layer):
 class Sigmoid(Layer):
     """y = 1 / (1 + exp(-x)).
 
+    >>> from bnlab import nn
     >>> nn.Sigmoid().forward([-3, 0, 3], training=True).round(2)
     array([0.05, 0.5 , 0.95])
     """
@@ -71,6 +74,7 @@ class DynamicTanh(Layer):
 
     `a` is one learned number. Gamma and beta run along the last axis.
 
+    >>> from bnlab import nn
     >>> nn.DynamicTanh(2).forward([1, 100], training=True).round(2)
     array([0.46, 1.  ])
     """
@@ -107,6 +111,7 @@ class DynamicTanh(Layer):
 class Dropout(Layer):
     """In training, zero a random share `rate` of the values and scale the rest up to match.
 
+    >>> import numpy as np; from bnlab import nn
     >>> nn.Dropout(0.5, seed=0).forward(np.ones(6), training=True)
     array([2., 2., 2., 0., 0., 0.])
     """

@@ -1,5 +1,7 @@
 """What every layer has in common."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 from copy import deepcopy
 from functools import cached_property
 from typing import Any, Self
@@ -18,6 +20,7 @@ class Parameter:
 
     Set `frozen` to True and optimizers leave it alone. Gradients still pass through its layer.
 
+    >>> from bnlab import nn
     >>> nn.Parameter([1, 2]).grad
     array([0., 0.], dtype=float32)
     """
@@ -49,6 +52,7 @@ class Parameter:
 class Layer:
     """One step of a network. `forward` puts in `saved` whatever `backward` will need.
 
+    >>> from bnlab import nn
     >>> class Double(nn.Layer):
     ...     def forward(self, x, training): return 2 * x
     ...     def backward(self, dy): return 2 * dy
@@ -101,7 +105,7 @@ class Layer:
         values = [value for layer in self.walk() for value in vars(layer).values()]
         return [value for value in values if isinstance(value, Parameter)]
 
-    def children(self) -> list["Layer"]:
+    def children(self) -> list[Layer]:
         """The layers that this one is made of: those in its attributes, alone or in a list."""
         children = []
         for value in vars(self).values():
@@ -111,7 +115,7 @@ class Layer:
                 children += [item for item in value if isinstance(item, Layer)]
         return children
 
-    def walk(self) -> list["Layer"]:
+    def walk(self) -> list[Layer]:
         """This layer and all the layers inside it, however deep."""
         layers: list[Layer] = [self]
         for child in self.children():

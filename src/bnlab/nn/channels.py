@@ -12,7 +12,7 @@ from bnlab.norms.extremes import total
 
 
 class Channels:
-    """A batch as `x`, with its channels last. The other `axes` hold `size` values per channel."""
+    """A batch as `x`, with its channels last. The other `axes` hold `per_channel` values."""
 
     def __init__(self, layer: Any, x: Array, training: bool) -> None:
         x, channels = as_input(layer, x, training), layer.num_features
@@ -30,9 +30,9 @@ class Channels:
         for name in ("gamma", "beta"):
             self._given.parameter(getattr(layer, name).value, name, (channels,), (1,), default=0)
         self.x = _channels_last(self._given.values)
-        self.axes, self.size = tuple(range(self.x.ndim - 1)), x.size // channels
+        self.axes, self.per_channel = tuple(range(self.x.ndim - 1)), x.size // channels
 
-    def upstream(self, dy: Array) -> Array:
+    def checked(self, dy: Array) -> Array:
         """dE/dy, checked, and laid out as `x` is."""
         return _channels_last(self._given.upstream(dy))
 
@@ -41,18 +41,18 @@ class Channels:
         values = values.swapaxes(1, -1).reshape(self._given.shape)
         return values.astype(self._given.dtype, copy=False)
 
-    def sum(self, terms: Array) -> Array:
+    def channel_sums(self, terms: Array) -> Array:
         """One total per channel."""
         return self._given.narrow(total(terms, self.axes).ravel())
 
-    def minus(self, mean: Array) -> Array:
+    def x_minus(self, mean: Array) -> Array:
         """x - mean, in x's dtype. What is lost by rounding the mean to that is subtracted too."""
         rounded = np.asarray(mean, self.x.dtype)
         deviation = self.x - rounded
         deviation -= (mean - rounded).astype(self.x.dtype)
         return deviation
 
-    def to_store(self, statistic: Array) -> Array:
+    def in_float64(self, statistic: Array) -> Array:
         """One float64 per channel, as the running statistics have."""
         if statistic.itemsize >= 8 and not np.abs(statistic).max() <= 8e307:
             raise NotFiniteError("The batch's statistics are too large to store, even in float64.")

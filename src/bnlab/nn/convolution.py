@@ -15,6 +15,7 @@ class Conv2d(Layer):
 
     `weight` has shape (outputs, inputs, size, size), and starts with He's spread.
 
+    >>> import numpy as np; from bnlab import nn
     >>> nn.Conv2d(1, 8, 3, seed=0).forward(np.ones((5, 1, 28, 28)), training=True).shape
     (5, 8, 26, 26)
     """
@@ -74,6 +75,7 @@ class Conv2d(Layer):
 class MaxPool2d(Layer):
     """Halve the height and the width, keeping the largest value of each 2 × 2 square.
 
+    >>> from bnlab import nn
     >>> nn.MaxPool2d().forward([[[[1, 3], [9, 3]]]], training=True)
     array([[[[9.]]]])
     """
@@ -101,6 +103,7 @@ class MaxPool2d(Layer):
 class Flatten(Layer):
     """Lay each sample out as one row, ready for a Linear layer.
 
+    >>> import numpy as np; from bnlab import nn
     >>> nn.Flatten().forward(np.ones((5, 8, 2, 2)), training=True).shape
     (5, 32)
     """

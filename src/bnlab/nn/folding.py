@@ -15,6 +15,7 @@ Network = TypeVar("Network", bound=Layer)
 def fold_batch_norm(linear: Linear, norm: BatchNorm) -> Linear:
     """Return one new layer that computes what the two compute in evaluation mode.
 
+    >>> from bnlab import nn
     >>> nn.fold_batch_norm(nn.Linear(4, 3, bias=False, seed=0), nn.BatchNorm(3))
     Linear(4, 3, bias=True)
     """
@@ -34,6 +35,7 @@ def fold_batch_norm(linear: Linear, norm: BatchNorm) -> Linear:
 def fold(net: Network) -> Network:
     """Return a copy of `net`, for prediction, with each Linear -> BatchNorm pair folded.
 
+    >>> from bnlab import nn
     >>> nn.fold(nn.mlp([4, 3, 2], "batch")).layers
     [Linear(4, 3, bias=True), ReLU(), Linear(3, 2, bias=True)]
     """

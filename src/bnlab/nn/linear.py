@@ -14,6 +14,7 @@ class Linear(Layer):
 
     Weights start normal with standard deviation `std`. The default is He's, sqrt(2 / inputs).
 
+    >>> import numpy as np; from bnlab import nn
     >>> nn.Linear(4, 3, seed=0).forward(np.ones((5, 4)), training=True).shape
     (5, 3)
     """

@@ -10,6 +10,7 @@ from bnlab.inputs.tables import labels_of, require_same_labels
 def softmax_cross_entropy(logits: Array, labels: Array) -> tuple[float, Array]:
     """Return E, the mean of -log(probability of the right class), and dE/dlogits: (6.1).
 
+    >>> from bnlab import nn
     >>> E, dlogits = nn.softmax_cross_entropy([[0, 0]], labels=[1])
     >>> round(E, 3), dlogits
     (0.693, array([[ 0.5, -0.5]]))

@@ -40,6 +40,7 @@ def mlp(
     `std` is the spread of the starting weights (He's by default). One seed gives the same
     starting weights whatever the norm, activation or dropout.
 
+    >>> from bnlab import nn
     >>> nn.mlp([4, 3, 2], "batch").layers
     [Linear(4, 3, bias=False), BatchNorm(3), ReLU(), Linear(3, 2, bias=True)]
     """

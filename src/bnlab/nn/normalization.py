@@ -25,8 +25,9 @@ class NormLayer(Layer):
 
 
 class BatchNorm(NormLayer):
-    """Lesson 05's layer, for tables (m, D) and for images (N, C, H, W).
+    """Lesson 05's layer, for tables (m, D) and images. `momentum` weights the newest batch.
 
+    >>> from bnlab import nn
     >>> nn.BatchNorm(1).forward([1, 3, 3, 9], training=True).round(2)
     array([-1.  , -0.33, -0.33,  1.67])
     """
@@ -39,24 +40,24 @@ class BatchNorm(NormLayer):
         self.running_var: Array = np.ones(num_features)
 
     def forward(self, x: Array, training: bool) -> Array:
-        batch = Channels(self, x, training)  # checks x, and lines it up with gamma
-        if training:
-            x_hat, mu, var, s = carefully(standardize, batch.x, batch.axes, self.eps)  # (1.3)
-            mu, var, m = batch.to_store(mu), batch.to_store(var), batch.size
+        batch = Channels(self, x, training)  # only checks x, and minds its shape and dtype
+        if training:  # `standardize` is (1.1) to (1.3), and `carefully` guards it against rounding
+            x_hat, mu, var, s = carefully(standardize, batch.x, batch.axes, self.eps)
+            mu, var, m = batch.in_float64(mu), batch.in_float64(var), batch.per_channel
             new, old = self.momentum, 1 - self.momentum
             self.running_mean = old * self.running_mean + new * mu  # (5.2)
             self.running_var = old * self.running_var + new * (m / (m - 1) * var)  # (5.3)
         else:
             s = self.running_std().astype(batch.x.dtype)
-            x_hat = batch.minus(self.running_mean) / s  # (5.4)
+            x_hat = batch.x_minus(self.running_mean) / s  # (5.4)
         self.saved = batch, x_hat, s, training
         return batch.like_x(self.gamma.value * x_hat + self.beta.value)  # (2.1)
 
     def backward(self, dy: Array) -> Array:
         batch, x_hat, s, training = self.saved
-        dy = batch.upstream(dy)
-        self.beta.grad = batch.sum(dy)  # (3.1)
-        self.gamma.grad = batch.sum(dy * x_hat)  # (3.2)
+        dy = batch.checked(dy)
+        self.beta.grad = batch.channel_sums(dy)  # (3.1)
+        self.gamma.grad = batch.channel_sums(dy * x_hat)  # (3.2)
         g = dy * self.gamma.value  # (3.3)
         if training:
             return batch.like_x(standardize_backward(g, x_hat, s, batch.axes))  # (3.7)
@@ -70,6 +71,7 @@ class BatchNorm(NormLayer):
 class LayerNorm(NormLayer):
     """Layer norm over the last axis. It does the same in training and in evaluation.
 
+    >>> from bnlab import nn
     >>> nn.LayerNorm(2).forward([[1, 3], [50, 10]], training=False).round(2)
     array([[-1.,  1.], [ 1., -1.]])
     """
@@ -90,6 +92,7 @@ class LayerNorm(NormLayer):
 class GroupNorm(NormLayer):
     """Group norm on (N, C, ...) input. It does the same in training and in evaluation.
 
+    >>> from bnlab import nn
     >>> nn.GroupNorm(2, 4).forward([[1, 3, 50, 10]], training=False).round(2)
     array([[-1.,  1.,  1., -1.]])
     """
@@ -114,6 +117,7 @@ class GroupNorm(NormLayer):
 class RMSNorm(NormLayer):
     """RMS norm over the last axis. It has a gamma and no beta.
 
+    >>> from bnlab import nn
     >>> nn.RMSNorm(2).forward([[1, 7]], training=False).round(2)
     array([[0.2, 1.4]])
     """

@@ -31,6 +31,7 @@ class Optimizer(ABC):
 class SGD(Optimizer):
     """Stochastic gradient descent: value -= lr * grad.
 
+    >>> from bnlab import nn
     >>> w = nn.Parameter([1, 1])
     >>> w.grad[:] = 2, -40
     >>> nn.SGD(0.1).step([w])
@@ -48,6 +49,7 @@ class Adam(Optimizer):
     Both averages fade: each step, older terms are multiplied by `betas`. The letters m, v, beta
     and eps are those of Adam's paper, and have nothing to do with a norm's.
 
+    >>> from bnlab import nn
     >>> w = nn.Parameter([1, 1])
     >>> w.grad[:] = 2, -40
     >>> nn.Adam(0.1).step([w])

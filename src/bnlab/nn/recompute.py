@@ -1,5 +1,7 @@
 """Replace running statistics by exact ones."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 from contextlib import ExitStack
 from functools import partial
 
@@ -20,6 +22,7 @@ def recompute_statistics(net: Layer, x: ArrayLike) -> None:
     Other layers, such as dropout, run in evaluation mode, as they will when predicting. No
     parameter changes. If anything goes wrong, the old statistics stay.
 
+    >>> from bnlab import nn
     >>> nn.recompute_statistics(layer := nn.BatchNorm(1), [1, 3, 3, 9])
     >>> layer.running_mean, layer.running_var
     (array([4.]), array([12.]))

@@ -10,6 +10,7 @@ from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
 class Residual(Layer):
     """With where="pre": x + branch(norm(x)). With where="post": norm(x + branch(x)).
 
+    >>> from bnlab import nn
     >>> block = nn.Residual(nn.ReLU(), nn.LayerNorm(2), where="pre")
     >>> block.forward([10, 30], training=True).round()
     array([10., 31.])

@@ -9,6 +9,7 @@ from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
 class Sequential(Layer):
     """Layers applied one after another. They are in the list `layers`.
 
+    >>> from bnlab import nn
     >>> nn.Sequential(nn.BatchNorm(1), nn.Sigmoid()).forward([1, 3], training=True).round(2)
     array([0.27, 0.73])
     """

@@ -21,6 +21,7 @@ LARGE = 2**16
 def use_one_thread() -> None:
     """From now on NumPy uses one thread, for large networks too.
 
+    >>> from bnlab import nn
     >>> nn.use_one_thread()
     """
     _controller().limit(limits=1)

@@ -30,6 +30,7 @@ Error = Callable[[Array, Array], tuple[Any, Array]]  # logits and labels in, E a
 class History:
     """What happened in one run. `val_loss[k]` was measured after `steps[k]` training steps.
 
+    >>> from bnlab import nn
     >>> nn.History(steps=[0, 10, 20], val_accuracy=[0.1, 0.8, 0.9]).steps_to(0.75)
     10
     """
@@ -79,6 +80,7 @@ def minibatches(rows: int, batch_size: int, rng: np.random.Generator | None) -> 
     A leftover of half a batch or less joins the batch before it. On its own it would give batch
     norm poor statistics, or none at all if it were a single row.
 
+    >>> from bnlab import nn
     >>> nn.minibatches(7, 3, rng=None)
     [array([0, 1, 2]), array([3, 4, 5, 6])]
     """
@@ -91,6 +93,7 @@ def minibatches(rows: int, batch_size: int, rng: np.random.Generator | None) -> 
 def endless_batches(rows: int, batch_size: int, seed: int) -> Iterator[Array]:
     """The batches of one epoch after another, shuffled afresh for each.
 
+    >>> from bnlab import nn
     >>> batches = nn.endless_batches(7, 3, seed=0)
     >>> [len(next(batches)) for _ in range(5)]
     [3, 4, 3, 4, 3]
@@ -103,6 +106,7 @@ def endless_batches(rows: int, batch_size: int, seed: int) -> Iterator[Array]:
 def train_step(net: Layer, x: Array, labels: Array, optimizer: Optimizer) -> float:
     """Take one step and return the loss before it. A batch that is refused changes nothing.
 
+    >>> from bnlab import nn
     >>> net, sgd = nn.Linear(1, 2, std=0, seed=0), nn.SGD(1)
     >>> [round(nn.train_step(net, [[-1], [1]], [0, 1], sgd), 2) for _ in range(3)]
     [0.69, 0.31, 0.19]
@@ -138,6 +142,7 @@ def _require_optimizer(given: object) -> None:
 def evaluate(net: Layer, x: Array, labels: Array) -> tuple[float, float]:
     """Return the loss and the accuracy (from 0 to 1) in evaluation mode.
 
+    >>> from bnlab import nn
     >>> loss, accuracy = nn.evaluate(nn.ReLU(), [[3, 0], [3, 0]], labels=[0, 1])
     >>> round(loss, 2), accuracy
     (1.55, 0.5)
@@ -169,6 +174,7 @@ def fit(
     Validation runs before the first step, after the last, and every `validate_every` steps (once
     per epoch by default). A run that reaches NaN or infinity stops and is marked as diverged.
 
+    >>> from bnlab import datasets, nn
     >>> net = nn.mlp([784, 20, 10], "batch")
     >>> nn.fit(net, datasets.mnist(), nn.SGD(1), epochs=2, progress=False).final_accuracy > 0.8
     True

@@ -5,6 +5,8 @@ layer norm. The equation numbers are those of the lessons. The math is in `stand
 `standardize_backward` and the numbered lines; the rest keeps shapes and dtypes in order.
 """
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +56,7 @@ def mean(values: Array, axes: Axes) -> Array:
 class Normalized:
     """What a norm returns: `y`, `x_hat`, `mean`, `var`, and `backward` for the gradients.
 
+    >>> import bnlab
     >>> dx, dgamma, dbeta = bnlab.batch_norm([1, 3, 3, 9]).backward([1, 0, 0, 0])
     >>> dx.round(2), dgamma.round(2), dbeta
     (array([ 0.17, -0.11, -0.11,  0.06]), array([-1.]), array([1.]))

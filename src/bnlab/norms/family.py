@@ -1,5 +1,7 @@
 """Five norms. They differ in which numbers share a mean and a variance; `core.py` does the rest."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike
 
@@ -14,8 +16,10 @@ def batch_norm(
 ) -> Normalized:
     """Normalize each channel of an (N, C, ...) array across the batch and all positions.
 
-    A table of shape (m, D) has D channels. A flat list is m samples of one channel.
+    A table of shape (m, D) has D channels. A flat list is m samples of one channel. Like every norm
+    here, it returns a `Normalized`, with `y`, `x_hat`, `mean`, `var` and `backward`.
 
+    >>> import bnlab
     >>> bnlab.batch_norm([1, 3, 3, 9], gamma=6, beta=10).y.round(2)
     array([ 4.,  8.,  8., 20.])
     """
@@ -36,6 +40,7 @@ def layer_norm(
 ) -> Normalized:
     """Normalize each sample across its own features, which lie along `axis`.
 
+    >>> import bnlab
     >>> bnlab.layer_norm([[1, 3], [50, 10]]).y.round(2)
     array([[-1.,  1.], [ 1., -1.]])
     """
@@ -48,6 +53,7 @@ def rms_norm(
 ) -> Normalized:
     """Layer norm without centring or beta: `mean` is 0 and `var` is the mean square.
 
+    >>> import bnlab
     >>> bnlab.rms_norm([1, 7]).y.round(2)
     array([0.2, 1.4])
     """
@@ -60,6 +66,7 @@ def group_norm(
 ) -> Normalized:
     """Split each sample's channels into `groups` runs, and normalize each run as a whole.
 
+    >>> import bnlab
     >>> bnlab.group_norm([[1, 3, 50, 10]], groups=2).mean
     array([[ 2., 30.]])
     """
@@ -72,6 +79,7 @@ def instance_norm(
 ) -> Normalized:
     """Normalize each channel of each sample across its positions: one group per channel.
 
+    >>> import bnlab
     >>> bnlab.instance_norm([[[1, 3], [50, 10]]]).mean
     array([[ 2., 30.]])
     """

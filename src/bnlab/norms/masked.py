@@ -1,5 +1,7 @@
 """Batch norm for padded sequences, with statistics that skip the padding."""
 
+from __future__ import annotations  # or `help` would spell out all that an ArrayLike can be
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -50,6 +52,7 @@ def masked_batch_norm(
 
     `mask` has shape (N, T): true or 1 at real tokens, false or 0 at padding.
 
+    >>> import bnlab
     >>> bnlab.masked_batch_norm([[[1], [3], [99]]], mask=[[1, 1, 0]]).y.round(2)
     array([[[-1.], [ 1.], [ 0.]]])
     """

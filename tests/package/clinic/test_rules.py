@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 from functools import reduce
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from bnlab.clinic import Report
-from bnlab.clinic.findings import Effect, Findings, Norm, Reading
+from bnlab.clinic.findings import Effect, Findings, Norm, Reading, output_change
 from bnlab.clinic.moments import Statistics, Tally
 
 
@@ -92,3 +93,22 @@ def test_the_stale_layers_and_the_worst_of_them_are_named():
     (fault,) = report(off("a", 0.1), off("b", 0.3), off("c", 2), stale=Effect(1)).faults
     assert fault.layers == ("b", "c")
     assert "worst fit is in 'c'" in fault.evidence
+
+
+def test_the_smallest_place_counts_and_a_short_last_batch_does_not():
+    assert "small_batches" in codes(norm(places=[tally(32), tally(4)]))
+    assert codes(norm(places=[tally(32, batches=1).pooled(tally(3, batches=1))])) == []
+
+
+def test_the_output_that_changes_most_counts():
+    old = np.array([-1.0, 1])
+    assert (
+        output_change([old + 3, old], [old, old]) == output_change([old, old + 3], [old, old]) == 3
+    )
+
+
+def test_each_copied_momentum_gets_its_own_right_value():
+    (fault,) = report(norm("a", momentum=0.9), norm("b", momentum=0.99)).faults
+    layers = {name: SimpleNamespace() for name in "ab"}
+    exec(fault.fix.partition("repaired")[0], {"model": SimpleNamespace(get_submodule=layers.get)})
+    assert [layer.momentum for layer in layers.values()] == [0.1, 0.01]

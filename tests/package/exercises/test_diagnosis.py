@@ -249,3 +249,24 @@ def test_a_local_value_of_zero_is_no_evidence_for_a_slip():
         return dx + (g - g.mean(0)) / s, (dy * x_hat).sum(0), dy.sum(0)
 
     assert check(BACKWARD, no_variance_path).mistakes == ("variance path left out of dx",)
+
+
+def test_a_factor_and_a_shift_are_given_as_they_are():
+    for change, words in ((lambda y: 7 * y, "times 7."), (lambda y: y - 7, "plus -7.")):
+        assert (
+            words in check(FORWARD, lambda *given, f=change: f(solution(FORWARD)(*given))).message
+        )
+
+
+@pytest.mark.parametrize("error", [-5, 5])
+def test_of_a_large_output_the_worst_entry_is_shown(error):
+    def mine(x, eps):
+        x_hat = solution("standardize")(x, eps)
+        x_hat[20:21, 3:4] += error
+        return x_hat
+
+    assert "your x_hat[20, 3]" in check("standardize", mine).details
+
+
+def test_an_eps_of_0_is_tried():
+    assert "eps = 0" in check(FORWARD, solution(FORWARD, "+ eps", "+ (eps or 0.01)")).message

@@ -15,6 +15,7 @@ from solutions import solution
 import bnlab
 from bnlab import textbook
 from bnlab.exercises import EXERCISES, check
+from bnlab.exercises.exercise import Exercise
 from bnlab.gradcheck import numerical_gradient
 
 FORWARD, BACKWARD = "batch_norm_forward", "batch_norm_backward"
@@ -70,6 +71,10 @@ def test_only_what_a_task_forbids_is_forbidden():
     for name, task in EXERCISES.items():
         if getattr(task, "forbids", "") and "`bnlab`" not in place_of(name)[0]:
             assert name in lesson("03").read_text("utf-8")  # which says so once, for all of its own
+        if isinstance(task, Exercise) and re.search(
+            r"(?i)(not|without)[^.]* `bnlab`", place_of(name)[0]
+        ):
+            assert task.forbids, name
 
     def undoing_pair(x, eps):
         out = bnlab.batch_norm(x)

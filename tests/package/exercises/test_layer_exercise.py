@@ -84,3 +84,15 @@ def test_a_forgotten_self_names_the_notebooks_variable():
 def test_a_layer_in_place_of_its_class_gets_advice():
     with pytest.raises(TypeError, match="the class itself"):
         check(NAME, solution(NAME)(3))
+
+
+def test_a_layer_that_keeps_the_size_of_its_first_batch_fails():
+    kept = solution(NAME, "len(x)", "vars(self).setdefault('m', len(x))")
+    assert check(NAME, kept).mistakes == ("running_var wrong in a later step",)
+
+
+def test_what_one_mode_prints_is_shown():
+    loud = solution(
+        NAME, "mu, var = self.running_mean", "print('hello'); mu, var = self.running_mean"
+    )
+    assert check(NAME, loud).details.endswith("hello")
