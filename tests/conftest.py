@@ -4,6 +4,13 @@ import pytest
 from bnlab import datasets
 
 
+@pytest.fixture(autouse=True)
+def print_options_put_back():
+    """A lesson's code may set them, and the doctests count on NumPy's own."""
+    with np.printoptions():
+        yield
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

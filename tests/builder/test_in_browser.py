@@ -50,6 +50,15 @@ def test_each_outcome(code, passed, words):
     assert words in judged(code)[1]
 
 
+def test_a_missing_name_is_named_and_the_site_is_blamed_only_for_what_it_lacks():
+    typo = judged(RIGHT.replace("+ eps", "+ epsilon"))[1]
+    assert "Nothing is called `epsilon`" in typo
+    assert "only in the notebook" not in typo
+    assert (
+        "only in the notebook" in judged("def standardize(x, eps): return no_such_library.f()")[1]
+    )
+
+
 def test_another_answer_is_blamed_only_for_its_own_error():
     assert "`batch_statistics` has an error of its own" in judged(USES, "def batch_statistics(")[1]
     for code in (

@@ -70,6 +70,23 @@ def test_wrong_answers_get_their_diagnosis_and_stay_text(visitor):
         assert page.locator(".exercise img").count() == 0
 
 
+def test_a_slip_gets_its_line_and_only_a_pass_is_cleared_by_an_edit(visitor):
+    with visitor() as me:
+        page, right = me.open(FIRST), SOLUTIONS["standardize"]
+        wrong = "# mine\n" + right.replace("np.sqrt(var + eps)", "(var + eps) ^ 0.5")
+        (number,) = [k for k, line in enumerate(wrong.split("\n"), start=1) if "^" in line]
+        assert f"It is in line {number}" in verdict(page, "standardize", wrong)
+        write(page, "standardize", right)
+        expect(part(page, "standardize", ".verdict")).to_contain_text("not a power")
+        assert "correct" in verdict(page, "standardize")
+        write(page, "standardize", wrong)
+        expect(part(page, "standardize", ".verdict")).to_be_empty()
+
+        page = me.open("05_inside_a_network")
+        wrong = SOLUTIONS["BatchNorm"].replace("dy * self.gamma.value", "dy * self.gamma")
+        assert "Write it as" in verdict(page, "BatchNorm", wrong)
+
+
 def test_every_key_types_and_the_verdict_links_to_its_equation(visitor):
     with visitor() as me:
         page = me.open("02_scale_and_shift")

@@ -1,33 +1,115 @@
-"""How often, and how fast, `check` names a cause for the stored model-written wrong answers."""
+"""How often, and how fast, `check` finds the true cause of stored, model-written answers."""
 
+import linecache
+import math
 import time
 import tomllib
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable
+from itertools import compress
 from statistics import median
 
 import numpy as np
 
-from bench import ROOT, against, header, row
-from bnlab.exercises import Verdict, check
+from bench import ROOT, header, row, target_row
+from bnlab import nn
+from bnlab.exercises import check
+from bnlab.exercises.checking import examine
+from bnlab.exercises.finding.families import families
+from bnlab.exercises.records import Cause, Finding
 
-ANSWERS = tomllib.loads((ROOT / "tests" / "model_written_answers.toml").read_text("utf-8"))
+ANSWERS, FRESH = (
+    tomllib.loads((ROOT / "tests" / f"{name}.toml").read_text("utf-8"))
+    for name in ("model_written_answers", "fresh_answers")
+)
+GROUPS = "crash", "loop", "class", "formula"
+
+VAGUE = {"{output} scaled", "{output} shifted", "{output} always 0", "{output} in another order"}
+# The kinds of slip that a writer may fairly call each cause, besides the checker's own families.
+MORE_KINDS = {
+    "result": "no return | print for return | wrong number of results | not numbers | input "
+    "changed | input returned unchanged | backward does not return dx | wrong arguments | saved "
+    "x_hat overwritten | shape of {output}",
+    "state": "running statistics in training mode | running statistics not stored | self. missing "
+    "| running statistics replaced | batch statistics in evaluation mode | gradients add up | "
+    "evaluation updates the statistics | gradient of {array} not stored | not saved in self | "
+    "wrong start of {array} | running variance in backward | parameters changed | undefined name "
+    "| saved x_hat overwritten | layers share their state | backward does not return dx",
+    "name": "not saved in self | running statistics not stored | gradient of {array} not stored | "
+    "running variance in backward | no such attribute | np. missing | dvar and dmu ignored | no "
+    "{method}",
+    "function": "no axis in {step} | count off by one | {used} for {term} in {step} | list for a "
+    "tuple | result thrown away | not numbers | layer norm for RMS norm | RMS norm for layer norm "
+    "| wrong arguments | logarithm after the average | wrong start of {array} | counts ignored | "
+    "wrong divisor of the logits",
+    "brackets": "gamma outside the sums | scaled before standardizing | norm after the product | "
+    "logarithm after the average | no brackets around 1 + scale | mean of means",
+    "term": "count off by one | m-1 in {step} | {used} for {term} in {step} | mean path kept | "
+    "layer norm's pass | centred | padding counted | scale without its 1 | only one of the two "
+    "normalized | counts ignored | gaps between the means left out | wrong divisor of the logits "
+    "| wrong batch size | running statistics replaced | layer norm for RMS norm | RMS norm for "
+    "layer norm",
+    "number": "variance squared | extra square in {step} | eps squared | mean not squared | "
+    "padding counted | wrong divisor of the logits | root of the number of tokens | variance "
+    "divided by the count | wrong batch size | size for number of groups | wrong start of {array}",
+    "axis": "root of the number of tokens | wrong batch size | one ratio for all channels | "
+    "means across the batches | variance within the batches",
+    "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | one "
+    "row many times",
+    "index": "shape for a size | counter stands still | left from another loop",
+    "loop": "padding counted | wrong count in {step} | wrong name | one row many times | two "
+    "names for one array | no such place in the list",
+    "operator": "normalizes again | gradients add up | not a function",
+}
 
 
 def table() -> None:
-    found, seconds = zip(*verdicts(), strict=True)
-    header("Wrong answers", "With a cause", "Median verdict", "Slowest", "Target", "")
-    times = f"{median(seconds):.2f} s", f"{max(seconds):.2f} s"
-    row(len(found), sum(bool(each.mistakes) for each in found), *times, *against(max(seconds), 1))
+    header("Fresh answers", "Count", "True cause", "No cause", "False cause", "Misjudged")
+    outcomes, seconds = [], []
+    for answer in FRESH["wrong"]:
+        function, start = function_of(answer), time.perf_counter()
+        found = examine(answer["exercise"], function)
+        seconds.append(time.perf_counter() - start)
+        outcomes.append(judged(answer, found))
+    groups = {name: [a["group"] == name for a in FRESH["wrong"]] for name in GROUPS}
+    groups |= {"two slips": [len(a["slips"]) > 1 for a in FRESH["wrong"]]}
+    for name, members in (groups | {"all wrong": [True] * len(outcomes)}).items():
+        own = list(compress(outcomes, members))
+        true = f"{own.count('true')} ({own.count('true') / len(own):.0%})"
+        row(name, len(own), true, *map(own.count, ("none", "false", "misjudged")))
+    passed = [check(answer["exercise"], function_of(answer)).passed for answer in FRESH["right"]]
+    row("right", len(passed), "", "", "", passed.count(False))
+    header("A verdict, in seconds", "Measured", "Target", "")
+    target_row("the median", median(seconds), 0)
+    target_row("the slowest", max(seconds), 1)
 
 
 def function_of(answer: dict) -> Callable:
-    namespace = {"np": np}
-    exec(answer["source"], namespace)
-    return namespace[answer["exercise"]]
+    """Run the answer as a notebook's cell, whose source `check` can read."""
+    file, names = f"cell {hash(answer['source'])}", {"np": np, "nn": nn, "math": math}
+    linecache.cache[file] = 0, None, answer["source"].splitlines(keepends=True), file
+    exec(answer.get("notebook", ""), names)
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+        exec(compile(answer["source"], file, "exec"), names)
+    return names[answer["exercise"]]
 
 
-def verdicts() -> Iterator[tuple[Verdict, float]]:
-    """Each wrong answer's verdict, and the seconds that it took."""
-    for answer in ANSWERS["wrong"]:
-        start = time.perf_counter()
-        yield check(answer["exercise"], function_of(answer)), time.perf_counter() - start
+def judged(answer: dict, found: Finding) -> str:
+    """Hold each cause against the writer's own account of the slips."""
+    if found.status != "not right yet":
+        return "misjudged"
+    causes = [note for note in found.notes if isinstance(note, Cause)]
+    specific = [cause for cause in causes if cause.pattern not in VAGUE]
+    if not all(any(_fits(cause, slip) for slip in answer["slips"]) for cause in specific):
+        return "false"
+    return "true" if specific else "none"
+
+
+def _fits(cause: Cause, slip: dict) -> bool:
+    """It must be of the slip's kind. If it says where it is, that must be at the slip."""
+    kinds = families(cause) | {
+        k for k, ids in MORE_KINDS.items() if cause.pattern in ids.split(" | ")
+    }
+    lines = {place.number for place in cause.places}
+    is_there = not lines or cause.could_go_there or bool(lines & set(slip["lines"]))
+    return is_there and bool(kinds & set(slip["kinds"]))

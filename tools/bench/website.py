@@ -3,6 +3,7 @@
 import gzip
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import median
@@ -12,7 +13,8 @@ from playwright.sync_api import Page
 from website.__main__ import build
 from website.hosting import hosted
 
-from bench import ROOT, header, target_row
+from bench import LESSONS, ROOT, header, target_row
+from bench.feedback import FRESH
 from bench.sliders import MOVES, slider_times
 
 LESSON = ROOT / "notebooks" / "02_scale_and_shift.ipynb"
@@ -45,12 +47,14 @@ def table() -> None:
         with hosted(site) as address, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=2)
             size, move, verdict = _visit(page, address, site)
+            slowest = max(_verdicts(page, address))
     plain = {name: plain for name, _, plain, _ in slider_times([LESSON])}["scale_and_shift"]
     header("Website", "Measured", "Target", "")
     target_row("a build, in minutes", minutes, 15)
     target_row("lesson 02 until its first slider works, in MB", size / 1e6, 1)
     target_row(f"a move, {move:.1f} ms, against `interact`'s {plain:.0f} ms", move / plain, 0.05)
     target_row("the first verdict, in seconds", verdict, 10)
+    target_row("the slowest later verdict, in seconds", slowest, 3)
 
 
 def _visit(page: Page, address: str, site: Path) -> tuple[int, float, float]:
@@ -73,3 +77,22 @@ def _visit(page: Page, address: str, site: Path) -> tuple[int, float, float]:
     page.locator(".check").first.click()
     page.wait_for_selector(".verdict > div:has-text('outside the square root')")
     return size, median(times), time.perf_counter() - start
+
+
+def _verdicts(page: Page, address: str) -> Iterator[float]:
+    """The seconds for each of the fresh wrong answers, once its page has started Python."""
+    for lesson in LESSONS:
+        page.goto(f"{address}{lesson.stem}.html")
+        names = page.locator(".exercise").evaluate_all("all => all.map(e => e.dataset.name)")
+        own = [answer for answer in FRESH["wrong"] if answer["exercise"] in names]
+        for k, answer in enumerate(own[:1] + own):
+            exercise = page.locator(f".exercise[data-name={answer['exercise']}]")
+            exercise.locator(".cm-content").click()
+            page.keyboard.press("ControlOrMeta+a")
+            page.keyboard.insert_text(
+                f"import math\n{answer.get('notebook', '')}\n{answer['source']}"
+            )
+            start = time.perf_counter()
+            exercise.locator(".check").click()
+            exercise.locator(".verdict > div").wait_for()
+            yield (time.perf_counter() - start) * bool(k)

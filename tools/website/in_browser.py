@@ -5,11 +5,11 @@ import json
 import linecache
 import traceback
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from typing import Any
 
 from bnlab.exercises.checking import examine
-from bnlab.exercises.records import Crash, Finding
+from bnlab.exercises.records import Crash, Finding, Place
 from bnlab.exercises.wording import worded
 from bnlab.words import Note, Phrases
 
@@ -29,9 +29,12 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     """JSON in and out, as in web/src/messages.ts. `starting` is told whose code runs next."""
     given = json.loads(request)
     home: dict[str, Any] = {"__name__": "__main__"}
+    absent = set()
     for statement in given["setup"]:
-        with suppress(ImportError, NameError):  # the browser has neither matplotlib nor PyTorch
+        try:
             exec(statement, home)
+        except (ImportError, NameError):  # the browser has neither matplotlib nor PyTorch
+            absent.add(statement.split()[-1])
 
     broken = []
     for other in given["others"]:
@@ -46,7 +49,7 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     error = found.crash and found.crash.error
     if type(error) is NameError and error.name in broken:
         found.notes.append(_note("other", name=error.name))
-    if type(error) in (NameError, ModuleNotFoundError):
+    if type(error) is ModuleNotFoundError or (type(error) is NameError and error.name in absent):
         found.notes.append(_note("surroundings"))
     found.printed["printed by the cell"] = printed.getvalue()
     verdict = worded(name, found)
@@ -68,7 +71,7 @@ def _run(answer: dict[str, str], home: dict[str, Any], printed: io.StringIO) -> 
             exec(compiled, home)
     except BaseException as error:
         frame = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == file][-1]
-        return Finding([_note("raised")], crash=Crash(error, frame.lineno, frame.line))
+        return Finding([_note("raised")], crash=Crash(error, Place(frame.lineno, frame.line, "")))
     return None
 
 

@@ -28,7 +28,7 @@ class Exercise {
     this.name = holder.dataset.name ?? "";
     this.stub = this.part(".plain").textContent;
     this.editor = new Editor(this.part(".editor"), `Your code for ${this.name}`, {
-      edit: () => this.save(),
+      edit: () => this.edited(),
       submit: () => this.check(),
     });
     this.editor.load(this.stub);
@@ -45,6 +45,12 @@ class Exercise {
 
   private get answer(): Code {
     return { name: this.name, code: this.editor.code };
+  }
+
+  /** Advice stays in sight while it is followed. "Correct" holds only for the code that passed. */
+  private edited(): void {
+    if (!this.hasFailed && !this.isChecking) this.part(".verdict").replaceChildren();
+    this.save();
   }
 
   private save(): void {

@@ -6,18 +6,21 @@ import numpy as np
 
 from bnlab.exercises.catalog import EXERCISES
 from bnlab.exercises.exercise import Challenge, Exercise, Function, LayerExercise
+from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.layer_marking import mark_layer
 from bnlab.exercises.finding.marking import Marking
+from bnlab.exercises.finding.mending.search import endless_loop
 from bnlab.exercises.records import Cause, Finding
 from bnlab.exercises.running.attempts import Attempt, attempt
 from bnlab.exercises.running.cases import cases
+from bnlab.exercises.running.source import source_of
 from bnlab.exercises.verdict import Verdict
 from bnlab.exercises.wording import worded
 from bnlab.words import Note
 
 
 def check(name: str, function: Function) -> Verdict:
-    """Try a function or class on the exercise `name`. What it does is judged, not its text.
+    """Try a function or class on the exercise `name`. It passes by what it does, not by its text.
 
     >>> from bnlab.exercises import check
     >>> verdict = check("batch_statistics", lambda x: (x.mean(0), x.std(0)))
@@ -38,10 +41,17 @@ def examine(name: str, function: Function) -> Finding:
         )
     if isinstance(task, LayerExercise):
         return mark_layer(task, function)
+    source = source_of(function)
+    if isinstance(task, Exercise) and source and (endless := endless_loop(task, source)):
+        return Finding([endless])
     first = attempt(task, function, cases()[0].values)
     if first.untouched:
         return Finding([Note("untouched", function=first.untouched)], "not attempted yet")
-    found = _judge(task, first) if isinstance(task, Challenge) else Marking(task, function).find()
+    found = (
+        _judge(task, first)
+        if isinstance(task, Challenge)
+        else Marking(task, function, source).find()
+    )
     found.printed["printed by the function"] = first.printed
     return found
 
@@ -55,6 +65,9 @@ def _find(name: str) -> Exercise | Challenge | LayerExercise:
 
 
 def _judge(challenge: Challenge, done: Attempt) -> Finding:
+    if done.crash and not done.problem:
+        found, values = crashes.explain(done.crash, None, None)
+        return Finding([found.then(*values)], crash=done.crash)
     with np.errstate(all="ignore"):
         outcome = done.problem or challenge.judge(*done.outputs)
     if isinstance(outcome, Cause):

@@ -1,5 +1,6 @@
 """What marking finds, as records. `wording/` has the sentence for each kind."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -9,11 +10,32 @@ from bnlab.words import Note
 Status = Literal["correct", "not attempted yet", "not right yet"]  # IDs, the same in any language
 
 
+class Place(NamedTuple):
+    """A line of the learner's, by its number in their cell."""
+
+    number: int
+    line: str
+    function: str
+
+
 class Cause(Note):
     """Why an answer is wrong. Up to any colon, its kind is the pattern of the mistake's ID.
 
     So "flipped sign in {step}: term" is one of several ways to a "flipped sign in the mean".
     """
+
+    places: tuple[Place, ...] = ()  # where it is, if that is known
+    mended: str = ""  # the first of those lines as it should be, if the slip is in Python
+    could_go_there: bool = False  # it is something missing, for which that is one place of several
+
+    def at(self, *places: Place, mended: str = "") -> "Cause":
+        placed = copy(self)
+        placed.places, placed.mended = places, mended
+        return placed
+
+    @property
+    def pattern(self) -> str:
+        return self.kind if self.phrase else self.kind.partition(": ")[0]
 
     @property
     def mistake(self) -> str:
@@ -36,9 +58,7 @@ class Crash(NamedTuple):
     """An error, and the line of the learner's that it came from, if there is one."""
 
     error: BaseException
-    number: int = 0
-    line: str = ""
-    function: str = ""
+    place: Place | None = None
 
 
 class Example(NamedTuple):

@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 import pytest
-from bench.feedback import ANSWERS, function_of
+from bench.feedback import ANSWERS, FRESH, function_of, judged
 from solutions import solution
 
 from bnlab.exercises import EXERCISES, check
+from bnlab.exercises.checking import examine
 from bnlab.exercises.exercise import Exercise
 from bnlab.exercises.formulas import parse, run
 from bnlab.exercises.running.cases import cases
@@ -69,7 +70,6 @@ SLIPS = [
     (FORWARD, "+ beta", "+ beta + 3", ["y shifted"]),
     (FORWARD, "gamma * x_hat + beta", "(gamma * x_hat + beta).round(2)", ["y rounded"]),
     (FORWARD, "gamma * x_hat + beta", "(gamma * x_hat + beta)[::-1]", ["y in another order"]),
-    (FORWARD, "gamma * x_hat", "gamma[0] * x_hat", ["right only when gamma is 1"]),
     (FORWARD, "+ beta", "+ 7", ["beta ignored"]),
 ]
 
@@ -132,8 +132,15 @@ def test_a_slip_is_named_with_its_equation(name, old, new, causes):
 def test_the_feedback_says_what_matters(name, old, new, words):
     verdict = check(name, solution(name, old, new))
     assert not verdict.passed
-    assert verdict.mistakes
+    is_a_condition = "It is right on ordinary input" in verdict.message
+    assert bool(verdict.mistakes) != is_a_condition
     assert re.search(words, verdict.message)
+
+
+def test_a_condition_says_where_to_look_and_is_no_mistake():
+    verdict = check(FORWARD, solution(FORWARD, "gamma * x_hat", "gamma[0] * x_hat"))
+    assert verdict.mistakes == ()
+    assert "right only when `gamma` is 1" in verdict.message
 
 
 def test_an_unknown_cause_is_not_guessed_but_is_narrowed_down():
@@ -186,6 +193,11 @@ def test_a_notebook_variable_is_named_even_inside_a_helper():
     exec("def mine(x, eps): return centre(x) / np.sqrt(x.var(AXIS) + eps)", notebook)
     assert check("standardize", notebook["mine"]).mistakes[0] == "notebook variable mu"
     assert "AXIS" not in check("standardize", notebook["mine"]).message
+
+
+@pytest.mark.parametrize("stored", FRESH["wrong"], ids=lambda stored: stored["exercise"])
+def test_a_fresh_wrong_answer_gets_no_false_cause(stored):
+    assert judged(stored, examine(stored["exercise"], function_of(stored))) in ("true", "none")
 
 
 @pytest.mark.parametrize("stored", ANSWERS["wrong"], ids=lambda stored: stored["exercise"])

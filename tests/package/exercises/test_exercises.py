@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from bench.feedback import ANSWERS, function_of
+from bench.feedback import ANSWERS, FRESH, function_of
 from course import LESSONS, lesson, read
 from solutions import solution
 
@@ -49,7 +49,9 @@ def test_a_lesson_ends_with_three_exercises_with_hints_and_solutions(path):
     assert all("<summary>Hint<" in text and "<summary>Solution<" in text for text in exercises)
 
 
-@pytest.mark.parametrize("answer", ANSWERS["right"], ids=lambda answer: answer["exercise"])
+@pytest.mark.parametrize(
+    "answer", ANSWERS["right"] + FRESH["right"], ids=lambda answer: answer["exercise"]
+)
 def test_a_right_answer_in_another_style_passes(answer):
     assert check(answer["exercise"], function_of(answer)).passed
 

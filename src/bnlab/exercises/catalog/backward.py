@@ -87,7 +87,9 @@ TASKS = [
         lambda dy, x_hat: ((dy * x_hat).sum(0), dy.sum(0)),
         _parameters("(3.2)", "(3.1)"),
     ),
-    _backward("x_hat_gradient(dy, gamma) -> dx_hat", "equation (3.3)", np.multiply, G),
+    _backward(
+        "x_hat_gradient(dy, gamma) -> dx_hat", "equation (3.3)", lambda dy, gamma: dy * gamma, G
+    ),
     _backward(
         "variance_gradient(dx_hat, x, eps) -> dvar",
         "equation (3.4)",

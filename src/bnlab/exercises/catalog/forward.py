@@ -39,7 +39,7 @@ MASKED = """
 """
 PADDING_COUNTED = WrongForm(
     "padding counted",
-    "You set the padding to zero, but those zeros still count as words.",
+    "The padding adds nothing to your sums, but it still counts as words.",
     "zeroed = mask * sequences  # the zeroed sequences"
     + steps.statistics("(8.1)", "(8.1)", "zeroed"),
 )

@@ -2,13 +2,14 @@
 
 import inspect
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
 from bnlab import nn
 from bnlab.exercises.exercise import Exercise, Function, LayerExercise, Task
+from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.layer_steps import (
     STEPS,
     Fault,
@@ -17,9 +18,11 @@ from bnlab.exercises.finding.layer_steps import (
     several_steps,
 )
 from bnlab.exercises.finding.marking import Marking
+from bnlab.exercises.finding.mending.search import Test
 from bnlab.exercises.records import Cause, Finding
 from bnlab.exercises.running.attempts import attempt
 from bnlab.exercises.running.cases import cases
+from bnlab.exercises.running.source import source_of
 from bnlab.nn.normalization import NormLayer
 from bnlab.words import Note
 
@@ -34,10 +37,10 @@ def mark_layer(task: LayerExercise, made: Any) -> Finding:
         return found
 
     right: list[Note] = []
-    printed = ""
+    printed, source, passed = "", source_of(made), list[Test]()
     for part in task.parts:
-        function, looked_at = _as_function(made, part), Note(f"part: {part.name}")
-        first = attempt(part, function, cases()[0].values)
+        adapt, looked_at = partial(_as_function, part=part), Note(f"part: {part.name}")
+        first = attempt(part, adapt(made), cases()[0].values)
         printed = first.printed or printed
         if first.untouched:
             found = Finding([Note("untouched", function=first.untouched)])
@@ -46,10 +49,11 @@ def mark_layer(task: LayerExercise, made: Any) -> Finding:
         else:
             found = _try(check_backward, made) if part.name == "backward" else None
             if not found or found.crash:  # `Marking` can say more about a crash
-                found = Marking(part, function, does_more=True).find()
+                found = Marking(part, made, source, adapt, tuple(passed)).find()
         if found.status != "correct":
             break
         right.append(looked_at)
+        passed.append(Test(part, cases()[1].values, adapt))
     else:
         found, looked_at = _try(several_steps, made, task.right), Note("part: several steps")
 
@@ -119,5 +123,7 @@ def _try(examine: Function, made: Any, *more: Any) -> Finding | None:
     done = attempt(Task("examine() -> nothing"), function, {})
     if done.untouched:
         faults.append(Cause("not finished", function=done.untouched))
-    faults += filter(None, [done.problem])
+    if done.crash:
+        found, values = crashes.explain(done.crash, None, None)
+        faults.append(found.then(*values))
     return Finding(faults[:1], crash=done.crash) if faults else None

@@ -1,17 +1,31 @@
 """Try a learner's function on the test inputs, and find what is wrong with it."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 
 from bnlab.exercises.exercise import Exercise, Function
+from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.diagnosis import Diagnosis
-from bnlab.exercises.finding.probes import fixed_size
-from bnlab.exercises.records import Cause, Example, Finding
+from bnlab.exercises.finding.families import families, reconciled
+from bnlab.exercises.finding.mending.search import (
+    MANY_LINES,
+    Mending,
+    Test,
+    run_twin,
+)
+from bnlab.exercises.finding.probes import condition, fixed_size
+from bnlab.exercises.finding.search import Search
+from bnlab.exercises.records import Cause, Crash, Example, Finding, Place
 from bnlab.exercises.running.attempts import Watcher, attempt, in_our_order, reordered
 from bnlab.exercises.running.cases import Case, cases
 from bnlab.exercises.running.comparing import agree, all_agree, answer
+from bnlab.exercises.running.source import EndlessError, Source, Trace
+from bnlab.inputs import Array
 from bnlab.words import Note
 
 SIZES = {"m", "n", "N", "D", "C", "T", "mu", "var", "s"}  # never constants, if read from a notebook
@@ -20,11 +34,20 @@ SIZES = {"m", "n", "N", "D", "C", "T", "mu", "var", "s"}  # never constants, if 
 class Marking:
     """One function, marked on one exercise. Causes are collected as they come to light.
 
-    With `does_more`, the function has other work too, so its local values may match no step.
+    For a class, `adapt` makes the function to mark, and a mend must keep the tests `passed`.
     """
 
-    def __init__(self, exercise: Exercise, function: Function, does_more: bool = False) -> None:
-        self.exercise, self.does_more = exercise, does_more
+    def __init__(
+        self,
+        exercise: Exercise,
+        given: Any,
+        source: Source | None,
+        adapt: Callable[[Any], Function] = lambda function: function,
+        passed: tuple[Test, ...] = (),
+    ) -> None:
+        self.exercise, self.source, self.adapt, self.passed = exercise, source, adapt, passed
+        function = adapt(given)
+        self.does_more = function is not given  # then its local values may match no step
         self.cases = [
             case
             for case in cases()
@@ -64,7 +87,7 @@ class Marking:
         found: list[Note] = []
         wrong, hint = list(range(len(exercise.outputs))), []
         if case.quirk:
-            found = [Cause(f"fails with {case.quirk}")]
+            found = [Note(f"fails with {case.quirk}")]
         elif size := fixed_size(exercise, passed, [each.values for each in failed]):
             found = [size]
         elif len(ran) > 2 and ran[0].small and set(failed) & set(ran):
@@ -74,11 +97,58 @@ class Marking:
             found, wrong = diagnosis.causes, diagnosis.wrong
             if wrong and not found and not self.does_more:
                 hint = diagnosis.first_stray_value()
-        causes = self._borrowed(sure_only=bool(found)) + causes + found
+            if wrong and not found:
+                hint += condition(exercise, self.function, values[:3])
+        if left_over := self._borrowed(sure_only=True):  # its numbers then mean nothing
+            found, wrong, hint = [], [], []
+        if mended := self._by_mending(failed, found, is_explained=bool(found) and not wrong):
+            return self._show(failed[:1], [], causes + mended, [], is_mended=True)
+        causes = (left_over or self._borrowed(sure_only=bool(found))) + causes + found
         return self._show(failed, wrong, causes, hint)
 
+    def _by_mending(self, failed: list[Case], found: list[Note], is_explained: bool) -> list[Note]:
+        """The causes that edits of the answer prove, in the words of `found` where those agree."""
+        first = next((case for case in failed if case.small), failed[0])
+        done = self.attempts[first]
+        if (
+            not self.source
+            or self.is_reordered
+            or done.untouched
+            or (done.problem and not done.crash)
+        ):
+            return []
+        others = [case for case in self.cases if case is not first and case.values["x"].size < 100]
+        tests = [Test(self.exercise, case.values, self.adapt) for case in (first, *others)]
+        hints = [each for each in found if isinstance(each, Cause)]
+        mending = Mending(self.source, [*tests, *self.passed], self._right_values(first), hints)
+        if trial := mending.mend():
+            return [*reconciled(trial.causes, hints, is_explained, self.exercise.reference)]
+        # A slip in Python may hide one in the steps, which no edit reaches.
+        if mending.partial and not is_explained:
+            nearest = max(mending.partial, key=lambda trial: trial.nearness - 2 * trial.cost)
+            with suppress(EndlessError), Trace(5 * MANY_LINES):
+                rest = Marking(self.exercise, nearest.source.twin(), None, self.adapt).find()
+                slips = [
+                    n for n in rest.notes if isinstance(n, Cause) and (families(n) or n.phrase)
+                ]
+                if slips == rest.notes and len({slip.pattern for slip in slips}) == 1:
+                    return [*nearest.causes, *rest.notes]
+        return []
+
+    def _right_values(self, case: Case) -> list[Array]:
+        formulas, values = (
+            self.exercise.formulas,
+            {a: case.values[a] for a in self.exercise.arguments},
+        )
+        return Search(formulas, [values], []).right_values() if formulas else []
+
     def _show(
-        self, failed: list[Case], wrong: list[int], causes: list[Note], hint: list[Note]
+        self,
+        failed: list[Case],
+        wrong: list[int],
+        causes: list[Note],
+        hint: list[Note],
+        is_mended: bool = False,
     ) -> Finding:
         """Add the first input on which it stops, or on which an unexplained output is wrong."""
         exercise, first = self.exercise, self.exercise.arguments[0]
@@ -88,8 +158,12 @@ class Marking:
             if done.untouched:
                 return Finding([*causes, Note("untouched: part", function=done.untouched, **given)])
             if done.problem:
-                where = [Note("the input", **given)] * bool(done.crash)
-                return Finding([*causes, done.problem, *where], crash=done.crash)
+                return Finding([*causes, *[done.problem] * (not is_mended)], crash=done.crash)
+            if done.crash:
+                found, values = crashes.explain(done.crash, self.source, self._twins_crash(case))
+                values = [v for v in values if v.facts != {"value": first, "shape": given["shape"]}]
+                said = [found] * (not is_mended) + [Note("the input", **given).then(*values)]
+                return Finding([*causes, *said], crash=done.crash)
             rights = answer(exercise, exercise.right, case.values)
             for i in (i for i in wrong if not agree(done.outputs[i], rights[i])):
                 name, yours, right = exercise.outputs[i], done.outputs[i], rights[i]
@@ -102,26 +176,42 @@ class Marking:
                 return Finding([*causes, note, *hint], example=Example(inputs, name, yours, right))
         return Finding(causes)
 
+    def _twins_crash(self, case: Case) -> Crash | None:
+        test = Test(self.exercise, case.values, self.adapt)
+        return run_twin(self.source, test, Trace(MANY_LINES)).crash if self.source else None
+
     def _conduct(self, numbers_are_right: bool) -> list[Note]:
         """What is wrong besides the numbers."""
         exercise, causes = self.exercise, list[Note]()
-        if exercise.forbids and any(re.search(exercise.forbids, c) for c in self.watcher.calls):
+        is_forbidden = any(re.search(exercise.forbids or "$^", c) for c in self.watcher.calls)
+        if is_forbidden or (numbers_are_right and self.watcher.has_run(exercise.right)):
             causes.append(Cause("calls bnlab"))
         if self.is_reordered:
             kind = "arguments in another order" + ": right numbers" * numbers_are_right
             causes.append(Cause(kind, signature=exercise.signature))
         if name := next((done.changed for done in self.attempts.values() if done.changed), ""):
-            causes.append(Cause("input changed", argument=name))
+            causes.append(Cause("input changed", argument=name).at(*self._places(name, True)))
         return causes
 
     def _borrowed(self, sure_only: bool) -> list[Note]:
         """A single number from the notebook may be a harmless constant, unless its name tells."""
         telling = SIZES | set(self.exercise.arguments)
         return [
-            Cause("notebook variable {variable}", variable=name)
+            Cause("notebook variable {variable}", variable=name).at(*self._places(name, False))
             for name, value in self.watcher.borrowed().items()
             if np.ndim(value) or name in telling or not (sure_only or name.isupper())
         ]
+
+    def _places(self, name: str, is_written_into: bool) -> list[Place]:
+        """The first line that uses this name, or that writes into its array."""
+        pattern = (
+            rf"^{name}(\[.*\] *[-+*/]*| *[-+*/]+)=(?!=)"
+            if is_written_into
+            else rf"(?<![\w.]){name}\b"
+        )
+        return [
+            p for p in (self.source.places if self.source else ()) if re.search(pattern, p.line)
+        ][:1]
 
     def _order_that_works(self, function: Function) -> Function | None:
         """For arguments under other names, such as a, b and c: try them in every order."""

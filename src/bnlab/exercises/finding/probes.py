@@ -59,7 +59,7 @@ def distortion(name: str, yours: list[Array], rights: list[Array]) -> Cause | No
 def dependence(
     exercise: Exercise, function: Function, index: int, cases: list[Values]
 ) -> list[Cause]:
-    """Does this output ignore an argument? If not, is it right under some simple condition?"""
+    """Does this output ignore an argument?"""
     name = exercise.outputs[index]
 
     def both(values: Values) -> tuple[Array | None, Array]:
@@ -75,24 +75,24 @@ def dependence(
             a is not None and b is not None and np.array_equal(a, b) and not agree(right_a, right_b)
         )
 
-    def is_right(values: Values) -> bool:
-        yours, right = both(values)
-        return yours is not None and bool(np.abs(right).max() > 1e-9) and agree(yours, right)
-
     ignored = [a for a in exercise.arguments if all(ignores(a, values) for values in cases)]
-    if ignored:
-        return [Cause("{argument} ignored", output=name, argument=a) for a in ignored]
-    for argument in (each for each in exercise.arguments if each in NEUTRAL):
-        value = NEUTRAL[argument]
-        if all(is_right(case | {argument: 0 * case[argument] + value}) for case in cases):
-            facts = {"output": name, "argument": argument, "value": value}
-            return [Cause("right only when {argument} is {value}", **facts)]
-    axes = {argument: np.ndim(cases[0][argument]) for argument in exercise.arguments}
-    has_columns = max(axes.values()) <= 2 and not {"labels", "counts"} & set(axes)
-    one_column = (c | {n: c[n][..., :1] for n in axes if axes[n]} for c in cases)
-    if has_columns and all(map(is_right, one_column)):
-        return [Cause("right only when there is one column", output=name)]
-    return []
+    return [Cause("{argument} ignored", output=name, argument=a) for a in ignored]
+
+
+def condition(exercise: Exercise, function: Function, cases: list[Values]) -> list[Note]:
+    """Is it right where one argument has no effect? That says where to look, and is no cause."""
+
+    def is_right(values: Values) -> bool:
+        rights = answer(exercise, exercise.right, values)
+        are_telling = all(np.abs(right).max() > 1e-9 for right in rights)
+        return are_telling and all_agree(attempt(exercise, function, values).outputs, rights)
+
+    return [
+        Note("right only when", argument=name, value=value)
+        for name, value in NEUTRAL.items()
+        if name in exercise.arguments
+        and all(is_right(case | {name: 0 * case[name] + value}) for case in cases)
+    ][:1]
 
 
 def fixed_size(exercise: Exercise, passed: list[Values], failed: list[Values]) -> Cause | None:

@@ -7,7 +7,7 @@ import linecache
 import sys
 import traceback
 import warnings
-from contextlib import nullcontext, redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
 from numbers import Number
@@ -17,14 +17,14 @@ from typing import Any
 import numpy as np
 
 from bnlab.exercises.exercise import Function, Task
-from bnlab.exercises.records import Cause, Crash
+from bnlab.exercises.records import Cause, Crash, Place
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats
 
 
 @dataclass
 class Attempt:
-    """One call. It gave `outputs`, unless it is `untouched` or there was a `problem`."""
+    """One call. It gave `outputs`, unless it is `untouched` or had a `problem` or a `crash`."""
 
     outputs: list[Array] = field(default_factory=list)
     problem: Cause | None = None
@@ -41,7 +41,7 @@ class Watcher:
         self.home = getattr(inspect.unwrap(function), "__globals__", {})
         self.locals: dict[str, Array] = {}
         self.calls: list[str] = []
-        self._codes: set[CodeType] = set()
+        self._codes, self._ran = set[CodeType](), set[CodeType]()
 
     def __enter__(self) -> None:
         self._profiler = sys.getprofile()
@@ -56,6 +56,8 @@ class Watcher:
             caller = frame.f_back
             if _module(caller) == __name__ or self._is_the_learners(caller):
                 self.calls.append(f"{module}.{frame.f_code.co_name}")
+        if event == "call":
+            self._ran.add(frame.f_code)
         elif event == "return" and self._is_the_learners(frame):
             self._codes.add(frame.f_code)
             for name, value in frame.f_locals.items():
@@ -65,6 +67,9 @@ class Watcher:
     def _is_the_learners(self, frame: FrameType | None) -> bool:
         is_ours = _module(frame).startswith("bnlab.")
         return frame is not None and frame.f_globals is self.home and not is_ours
+
+    def has_run(self, function: Function) -> bool:
+        return getattr(function, "__code__", None) in self._ran
 
     def borrowed(self) -> dict[str, Any]:
         """The numbers and arrays from elsewhere in the notebook that the code which ran reads."""
@@ -77,7 +82,10 @@ class Watcher:
 
 
 def attempt(
-    task: Task, function: Function, values: dict[str, Any], watcher: Watcher | None = None
+    task: Task,
+    function: Function,
+    values: dict[str, Any],
+    watcher: AbstractContextManager[None] | None = None,
 ) -> Attempt:
     """Call `function` on copies of its arguments. What it prints is kept, and not shown."""
     given = [deepcopy(values[name]) for name in task.arguments]
@@ -147,12 +155,7 @@ def _crashed(task: Task, function: Function, error: BaseException) -> Attempt:
     home = getattr(inspect.unwrap(function), "__globals__", frames[0][0].f_globals)
     frame, number = ([pair for pair in frames if pair[0].f_globals is home] or frames)[-1]
     line = linecache.getline(frame.f_code.co_filename, number).strip()
-    cause = Cause("{error}", error=type(error).__name__)
-    if isinstance(error, ValueError) and "broadcast" in str(error):
-        cause = Cause("axes do not line up")
-    if "'Parameter'" in str(error):
-        cause = Cause("parameter without .value")
-    return Attempt([], cause, Crash(error, number, line, frame.f_code.co_name))
+    return Attempt(crash=Crash(error, Place(number, line, frame.f_code.co_name)))
 
 
 def in_our_order(task: Task, function: Function) -> Function | None:

@@ -1,22 +1,31 @@
 """Put a finding into words. This is the only step of `check` that has any."""
 
 import re
+from collections.abc import Iterator
 from copy import copy
 
-from bnlab.exercises.records import Cause, Finding
+from bnlab.exercises.records import Cause, Finding, Place
 from bnlab.exercises.verdict import Verdict
 from bnlab.exercises.wording import details
 from bnlab.exercises.wording.conduct import CONDUCT
 from bnlab.exercises.wording.layers import LAYERS
+from bnlab.exercises.wording.mends import MENDS
 from bnlab.exercises.wording.slips import SLIPS
 from bnlab.exercises.wording.terms import TERMS
 from bnlab.words import Note, both
 
-PHRASES = CONDUCT | LAYERS | SLIPS | TERMS
+PHRASES = CONDUCT | LAYERS | MENDS | SLIPS | TERMS
 
 
 def worded(exercise: str, found: Finding) -> Verdict:
-    lines = [_line(_renamed(note, found.renamed)) for note in _merged(found.notes)]
+    quoted: set[Place] = set()
+    lines = [
+        "\n".join(
+            _line(_renamed(each, found.renamed))
+            for each in (note, *_places(note, exercise, quoted))
+        )
+        for note in _merged(found.notes)
+    ]
     mistakes = [note.mistake for note in found.notes if isinstance(note, Cause)]
     message, shown = "\n".join(dict.fromkeys(lines)), details.of(found)
     return Verdict(exercise, found.status, message, shown, tuple(dict.fromkeys(mistakes)))
@@ -37,6 +46,19 @@ def _merged(notes: list[Note]) -> list[Note]:
             twin.more += tuple(each for each in note.more if each not in twin.more)
         merged += [] if twins else [copy(note)]
     return merged
+
+
+def _places(note: Note, exercise: str, quoted: set[Place]) -> Iterator[Note]:
+    """The learner's own lines, and the mended one where that is shown."""
+    if not isinstance(note, Cause):
+        return
+    for k, place in enumerate(note.places):
+        kind = "line" if place.function == exercise else "line: of a function"
+        kind = "line: too" if k else "line: could go there" if note.could_go_there else kind
+        yield Note("line: again" if place in quoted else kind, **place._asdict())
+        quoted.add(place)
+        if note.mended and not k:
+            yield Note("mended", line=note.mended)
 
 
 def _apart_from_step(note: Note) -> tuple[str, object]:

@@ -12,14 +12,8 @@ CONDUCT: Phrases = {
     "compare": "Compare with {equations}.",
     "equation {number}": "equation {number}",
     # It gives no numbers.
-    "{error}": "Your function raised the error below.",
     "the input": "The input was `{argument}` of shape {shape}.",
     "wrong arguments": "Your function could not be called as {signature}.",
-    "axes do not line up": "Two arrays did not line up: NumPy matches their axes from the last "
-    "one backwards. Check the axis of any sum or mean. `keepdims=True` keeps that axis with "
-    "length 1, and an index such as `[:, None]` adds one.",
-    "parameter without .value": "A parameter keeps its numbers in `.value`, as in "
-    "`self.gamma.value`.",
     "print for return": "Your function prints, but returns nothing. End it with `return {wanted}`.",
     "no return": "Your function returned None. End it with `return {wanted}`.",
     "wrong number of results": "Your function should end with `return {wanted}`: {needed} values, "
@@ -66,10 +60,6 @@ CONDUCT: Phrases = {
     "{output} in another order": "The numbers in your `{output}` are right, but they stand in "
     "another order.",
     "{argument} ignored": "Your result `{output}` does not depend on `{argument}`.",
-    "right only when {argument} is {value}": "Your `{output}` is right only when `{argument}` is "
-    "{value}, so look at how that comes in.",
-    "right only when there is one column": "Your `{output}` is right only when there is one "
-    "column, so look at how that comes in.",
     "fixed size": "It is right only when `{argument}` has shape ({shape}). Take every size from "
     "the input's shape.",
     "fails with padding at the start or in the middle": "It is right on ordinary input, but not "
@@ -92,6 +82,8 @@ CONDUCT: Phrases = {
     "wrong shape": "Your `{output}` has shape {yours} where {right} is wanted, given `{argument}` "
     "of shape {shape}.",
     "not finite": "Your `{output}` holds NaN or infinity, given `{argument}` of shape {shape}.",
+    "right only when": "It is right only when `{argument}` is {value}, so look at how that comes "
+    "in.",
     "no cause": "I could not find the cause.",
     "stray value": "The first value that matches no step that I know is `{name}`.",
     "stray value: after right ones": "Right so far: {right}. The first value that matches no step "

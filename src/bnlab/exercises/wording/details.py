@@ -34,12 +34,13 @@ def _crash(crash: Crash) -> str:
     error = f"{type(crash.error).__name__}: {crash.error}"
     if isinstance(crash.error, SyntaxError) and crash.error.lineno:  # it points at its own place
         error = "".join(format_exception_only(crash.error)[1:]).rstrip()
-    if not crash.number:
+    if not crash.place:
         return error
-    where = say("line {number}:", number=crash.number)
-    if crash.function:
-        where = say("line {number}, in {function}:", number=crash.number, function=crash.function)
-    return f"{where}\n    {crash.line}\n{error}"
+    number, line, function = crash.place
+    where = say("line {number}:", number=number)
+    if function:
+        where = say("line {number}, in {function}:", number=number, function=function)
+    return f"{where}\n    {line}\n{error}"
 
 
 def _example(example: Example) -> str:

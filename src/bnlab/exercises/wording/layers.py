@@ -6,7 +6,7 @@ LAYERS: Phrases = {
     "right layer": "Both modes and the backward pass are right, alone and over {steps} training "
     "steps.",
     "right so far": "Right so far: {parts}.",
-    "look at": "Now look at {part}.",
+    "look at": "Look at {part}.",
     "part: train": "the output in training mode",
     "part: update": "the update of the running statistics",
     "part: evaluate": "the output in evaluation mode",

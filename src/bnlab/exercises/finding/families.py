@@ -1,0 +1,111 @@
+"""What kind of thing is wrong, for each cause that an edit or a step's slip can give.
+
+Where the two are of one family, they are two views of one slip: the edit has its line, and the
+step has the more exact words.
+"""
+
+from bnlab.exercises.records import Cause
+from bnlab.words import Note
+
+FAMILIES = {
+    "brackets": "brackets | wrong way round | brackets in {step} | wrong order in {step} | eps "
+    "outside the root | square outside {step} | product outside {total} in {step} | root of each "
+    "term",
+    "operator": "wrong operator | wrong sign | wrong way round | ^ for ** | // for / | fraction "
+    "for a size | flipped sign in {step} | wrong operation in {step} | {step} upside down | * for "
+    "** in {step} | mask inverted | comma for an operator | momentum reversed | wrong correction",
+    "axis": "wrong axis | no axis | wrong size | no axis in {step} | wrong axis in {step} | "
+    "wrong count in {step} | loop along the wrong axis | wrong correction | row for column",
+    "shape": "keepdims missing | keepdims too many | axis to add | wrong shape | list for an "
+    "array | shape for a size | shape not in brackets | list for a tuple | results in one array | "
+    "shape of {output} | crossed axes in {output}",
+    "function": "wrong function | result of append kept | extra function | root missing | sum "
+    "missing | math for np | np. missing | method not called | not a function | no such attribute "
+    "| wrong keyword | wrong arguments | square brackets for a call | whole numbers only | mean "
+    "for sum in {step} | sum for mean in {step} | median in {step} | largest value in {step} | "
+    "wrong base | variance for standard deviation | standard deviation for variance | root taken "
+    "twice | square for a root | extra root in {step} | extra sum in {step} | extra mean in "
+    "{step} | sum left out of {step} | average left out of {step} | absolute value in {step} | "
+    "sign lost in {step} | {function} left out of {step} | eps as a floor | {output} rounded",
+    "number": "wrong number | total not started at 0 | fixed number | count off by one | wrong "
+    "size | power missing | m-1 in {step} | m+1 in {step} | wrong count in {step} | wrong power "
+    "in {step} | power left out of {step} | half for a root | biased running variance | wrong "
+    "correction | extra correction | factor of {factor} in {step} | {argument} ignored | fixed "
+    "size",
+    "name": "wrong name | wrong count in {step} | undefined name | notebook variable {variable} | "
+    "self. missing | parameter without .value | unpacked in another order | {used} for {term} in "
+    "{step} | {first} and {second} swapped | momentum reversed | arguments in another order",
+    "index": "wrong index | floats for indices | index missing | extra index | indices swapped | "
+    "row for column | whole columns picked | no such place in the list | slice leaves values out",
+    "loop": "loop without zip | loop without enumerate | counter used twice | total not started "
+    "at 0 | counter raised too early | loop skips the first | loop skips the last | loop runs too "
+    "far | loop counts from 1 | loop takes long steps | loop over a number | loop over values | "
+    "loop over a range of values | loop along the wrong axis | loop of the wrong length | loop "
+    "left early | endless loop | return inside the loop | inside the loop | outside the loop | "
+    "total overwritten | += for = | total used too early | left from another loop | counter "
+    "stands still | loop variable replaced | total restarted | total never reset | last term only "
+    "in {step} | total never reset in {step}",
+    "term": "term missing | extra term | power missing | {term} left out of {step} | "
+    "extra {term} in {step} | factor repeated in {step} | factor of {factor} in {step} | "
+    "{argument} ignored | mask ignored | eps added to {step} | eps added twice | eps squared | "
+    "extra square in {step} | power left out of {step} | variance squared | mean not squared | "
+    "biased running variance | extra correction | sum for mean in {step} | mean for sum in {step}",
+    "result": "results in another order | two names for one array | value not returned | result "
+    "thrown away | results in one array | one row many times",
+}
+# These show the mended line, as the slip is in Python and gives none of the math away.
+IN_PYTHON = {
+    *("^ for **", "// for /", "fraction for a size", "math for np", "np. missing", "wrong keyword"),
+    *("method not called", "not a function", "no such attribute", "square brackets for a call"),
+    *("keepdims missing", "keepdims too many", "axis to add", "list for an array", "self. missing"),
+    *("shape not in brackets", "parameter without .value", "two names for one array"),
+    *("loop skips the first", "loop skips the last", "loop runs too far", "loop counts from 1"),
+    *("loop over a number", "loop over values", "loop over a range of values", "total overwritten"),
+    *("wrong index", "index missing", "extra index", "indices swapped", "row for column"),
+    *("one row many times", "whole numbers only", "shape for a size", "list for a tuple"),
+    *("result thrown away", "results in one array", "loop variable replaced"),
+    *("result of append kept", "total not started at 0", "undefined name: capital"),
+    *("loop without zip", "loop without enumerate", "floats for indices"),
+}
+# What is missing can often go in any of several lines.
+MISSING = {"term missing", "power missing", "root missing", "sum missing"}
+# Two of these edits can stand in for almost any one slip.
+LOOSE = MISSING | {"extra term", "extra function", "wrong name", "wrong number", "fixed number"}
+_MEMBERS = {family: set(patterns.split(" | ")) for family, patterns in FAMILIES.items()}
+
+
+def families(cause: Cause) -> set[str]:
+    return {family for family, patterns in _MEMBERS.items() if cause.pattern in patterns}
+
+
+def is_mechanical(cause: Cause) -> bool:
+    """Whether it is a slip in Python or in a loop, which the steps of the math know nothing of."""
+    of_names = {"undefined name", "notebook variable {variable}"}
+    return cause.pattern in IN_PYTHON | of_names or "loop" in families(cause)
+
+
+def reconciled(
+    edits: list[Cause], slips: list[Cause], are_all: bool, equations: Note
+) -> list[Cause]:
+    """Tell of each edit, in the words of the slips in the steps that bear it out.
+
+    The `slips` may be all that is wrong. Gives nothing if the edits look like a detour.
+    """
+    if sum(edit.pattern in LOOSE for edit in edits) > 1 and not are_all:
+        return []
+    told: list[Cause] = []
+    for edit in edits:
+        is_math = not is_mechanical(edit) and edit.kind != "brackets: missing"
+        same = [s for s in slips if families(s) & families(edit) or (s.phrase and is_math)]
+        same = [s for s in same if is_mechanical(s) == is_mechanical(edit)]
+        if len(edits) == 1 and len({s.pattern for s in same}) > 1:
+            same = []  # the edit is the simpler story
+        if len(edits) > 1 and is_math and are_all and (len(same) != 1 or same[0] in told):
+            return []
+        same = [slip for slip in same if slip not in told]
+        see = [] if is_mechanical(edit) else [Note("see", equations=equations)]
+        placed = [slip.at(*edit.places, mended=edit.mended) for slip in same]
+        for cause in placed or [edit.then(*see)]:
+            cause.could_go_there = edit.pattern in MISSING
+            told.append(cause)
+    return sorted(told, key=lambda cause: slips.index(cause) if cause in slips else -1)

@@ -1,0 +1,289 @@
+"""Edits of the math: an operator, an axis, a shape, a function, a number, a name or a term."""
+
+import ast
+import builtins
+import re
+from difflib import SequenceMatcher
+from itertools import combinations, product
+
+import numpy as np
+
+from bnlab.exercises.finding.mending.code import (
+    LIKELY,
+    POSSIBLE,
+    REDUCTIONS,
+    SIGNS,
+    SURE,
+    UNLIKELY,
+    Code,
+    Edits,
+    Node,
+    adds_axes,
+    called,
+    is_method,
+    is_stored,
+)
+from bnlab.nn import Parameter
+
+SHAPERS = {"reshape", "flatten", "ravel", "tile", "repeat", "transpose", "squeeze", "expand_dims"}
+OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ + ** @", "/": "* -", "**": "*", "@": "*"}
+OTHER_FUNCTIONS = {"sum": "mean", "mean": "sum", "average": "sum", "median": "mean", "max": "sum"}
+OTHER_FUNCTIONS |= {"std": "var", "var": "std", "log10": "log", "log2": "log", "log": "exp"}
+OTHER_FUNCTIONS |= {"abs": "square", "square": "sqrt", "sqrt": "square", "dot": "multiply"}
+OTHER_FUNCTIONS |= {"tan": "tanh", "ones": "zeros", "ones_like": "zeros_like", "extend": "append"}
+
+
+def of(code: Code, node: Node) -> Edits:
+    match node:
+        case ast.BinOp() | ast.AugAssign() if type(node.op) in SIGNS:
+            yield from _operation(code, node)
+        case ast.UnaryOp(ast.USub() | ast.Not() | ast.Invert(), operand):
+            yield code.edit("wrong sign", LIKELY, node, code.whole(operand))
+        case ast.Call():
+            yield from _call(code, node)
+            yield from _reduction(code, node) if called(node) in REDUCTIONS else ()
+        case ast.Constant(int() | float() as number) if not isinstance(number, bool):
+            yield from _number(code, node, number)
+        case ast.Subscript(ast.Attribute(array, "shape"), ast.Constant() | ast.UnaryOp() as axis):
+            for other in {"0", "1"} - {code.of(axis)}:
+                yield code.edit("wrong size", 0.9 * LIKELY, axis, other, other, old=code.of(node))
+        case ast.Attribute(array, "size"):
+            yield from (
+                code.edit("wrong size", LIKELY, node, f"{code.whole(array)}.shape[{k}]", k)
+                for k in (0, 1)
+            )
+        case ast.Subscript(array) if adds_axes(code, node):
+            yield from _reshaped(code, node, array)
+        case ast.Assign([ast.Name(name)], axis) if re.search(rf"axis *= *{name}\b", code.text):
+            for new in map(str, _axes(code)):
+                yield code.edit("wrong axis: named", 0.8 * LIKELY, axis, new, variable=name)
+        case ast.Attribute(array, "T"):
+            yield code.edit("wrong shape: transposed", LIKELY, node, code.whole(array))
+            yield code.edit("axis to add: T", LIKELY, node, f"{code.whole(array)}[:, None]", "T")
+        case ast.Tuple([*parts]) if isinstance(code.parent[node], ast.Return) or is_stored(node):
+            kind = (
+                "unpacked in another order" if is_stored(node) else "results in another order: line"
+            )
+            read = {code.of(n) for n in code.nodes if type(n) is ast.Name and not is_stored(n)}
+            used = [each for each in parts if not is_stored(each) or code.of(each) in read]
+            for a, b in combinations(used, 2):
+                edit = code.edit(
+                    kind, 0.8 * LIKELY + SURE * is_stored(node), a, code.of(b), old=code.of(node)
+                )
+                edit.changes += ((*code.span(b), code.of(a)),)
+                yield edit
+    if _is_variable(code, node):
+        yield from _name(code, node)
+    if _is_term(code, node):
+        yield from _missing(code, node)
+
+
+def _operation(code: Code, node: Node) -> Edits:
+    sign = SIGNS[type(node.op)]
+    for other in OTHER_SIGNS.get(sign, "").split():
+        if other == "**" and not isinstance(getattr(node, "right", 0), ast.Constant):
+            continue  # nothing could stop Python from working out a huge power
+        kind = "wrong sign: operator" if {sign, other} == {"+", "-"} else "wrong operator"
+        cost = LIKELY if OTHER_SIGNS[sign].startswith(other) else 1.2 * LIKELY
+        yield code.edit(kind, cost, code.operator(node), other)
+    if isinstance(node, ast.AugAssign):
+        return
+    a, b = code.whole(node.left), code.whole(node.right)
+    if sign in ("-", "/", "@"):
+        yield code.edit("wrong way round", 1.1 * LIKELY, node, f"({b} {sign} {a})")
+    is_count = code.of(node.right) == "1" and sign in "+-"
+    kind = "count off by one" if is_count else "extra term"
+    yield code.edit(
+        kind, LIKELY if is_count else 1.2 * LIKELY, node, a, b, term=code.of(node.right)
+    )
+    yield code.edit("extra term", 1.3 * LIKELY, node, b, term=code.of(node.left))
+
+
+def _call(code: Code, node: Node) -> Edits:
+    name, end = called(node), code.span(node.func)[1]
+    for other in OTHER_FUNCTIONS.get(name, "").split():
+        yield code.edit("wrong function", LIKELY, (end - len(name), end), other, name)
+    if name == "len" and len(node.args) == 1:
+        (whole,) = node.args
+        is_row = isinstance(whole, ast.Subscript)
+        new = f"len({code.of(whole.value)})" if is_row else f"np.shape({code.of(whole)})[1]"
+        yield code.edit("wrong size", 0.9 * LIKELY, node, new, "len")
+    if (inner := node.func.value if is_method(node) else (node.args or [None])[0]) and name:
+        kind = "wrong shape: reshaped" if name in SHAPERS else "extra function"
+        yield code.edit(kind, 1.2 * LIKELY, node, code.whole(inner), name, function=name)
+    if len(node.args) > 1 and (name in ("reshape", "zip") or isinstance(node.func, ast.Name)):
+        for a, b in combinations(node.args, 2):
+            kind = (
+                "wrong shape: reshaped" if name == "reshape" else "arguments in another order: call"
+            )
+            edit = code.edit(kind, LIKELY, a, code.of(b), function=name)
+            edit.changes += ((*code.span(b), code.of(a)),)
+            yield edit
+    if name == "reshape" and is_method(node):
+        yield from _reshaped(code, node, node.func.value)
+    around = code.parent[node]
+    if called(around) in ("dot", "matmul") or isinstance(getattr(around, "op", 0), ast.MatMult):
+        yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{code.of(node)}.T")
+    for word in node.keywords:
+        if word.arg == "dtype":
+            yield code.edit("whole numbers only", SURE, word.value, "float", "dtype")
+            yield code.edit("floats for indices", SURE, word.value, "int")
+
+
+def _reshaped(code: Code, node: Node, array: Node) -> Edits:
+    """A row of numbers that is given axes of length 1 gets too many or too few."""
+    for count in range(4):
+        new = f"{code.whole(array)}.reshape(-1{', 1' * count})"
+        yield code.edit("wrong shape: axes of 1", LIKELY, node, new, count)
+
+
+def _axes(code: Code) -> list[str | None]:
+    most = max((np.ndim(v) for v in code.values.values() if isinstance(v, np.ndarray)), default=2)
+    more = {3: ["2", "(0, 1)"], 4: ["(0, 2, 3)", "(2, 3)"], 5: ["(2, 3, 4)"]}
+    return ["0", "1", None, *(axis for count in more if count <= most for axis in more[count])]
+
+
+def _reduction(code: Code, node: Node) -> Edits:
+    """Write its options anew, with one of them changed."""
+    own = 0 if is_method(node) else 1
+    function = code.of(node.func) if isinstance(node.func, ast.Attribute) else f"np.{called(node)}"
+    first = [code.of(each) for each in node.args[:own]]
+    if len(node.args) + any(word.arg == "axis" for word in node.keywords) > own + 1:
+        return
+    options = dict(zip(["axis"], map(code.of, node.args[own:]), strict=False))
+    options |= {word.arg: code.of(word.value) for word in node.keywords}
+
+    def changed(kind: str, cost: float, **changes: str | None) -> Edits:
+        written = [f"{key}={value}" for key, value in (options | changes).items() if value]
+        if any(options.get(key) != value for key, value in changes.items()):
+            new = f"{function}({', '.join(first + written)})"
+            yield code.edit(kind, cost, node, new, str(changes), function=called(node))
+
+    kind = "wrong axis" if "axis" in options else "no axis"
+    for axis in _axes(code):
+        yield from changed(kind, 0.9 * LIKELY, axis=axis)
+        yield from changed(
+            kind, 1.05 * LIKELY, axis=axis, keepdims=None if "keepdims" in options else "True"
+        )
+    yield from changed("keepdims missing", 1.4 * SURE, keepdims=options.get("keepdims", "True"))
+    yield from changed("keepdims too many", 1.4 * SURE, keepdims=None)
+    if called(node) in ("var", "std"):
+        yield from changed(
+            "count off by one: ddof", LIKELY, ddof=None if "ddof" in options else "1"
+        )
+
+
+def _number(code: Code, node: Node, number: float) -> Edits:
+    if isinstance(code.parent[node], ast.keyword | ast.arguments | ast.Slice):
+        return
+    for other in {0, 0.5, 1, 1.5, 2, 3} - {number}:
+        yield code.edit("wrong number", 1.2 * LIKELY, node, str(other), (number, other))
+    for name in code.names_at(node):
+        if type(code.values.get(name)) in ((float, np.float64) if number % 1 else (int,)):
+            yield code.edit("fixed number", 1.1 * LIKELY, node, name, (number, name))
+    for axis in (0, 1) if number > 1 and type(number) is int else ():
+        new = f"{code.names_at(node)[0]}.shape[{axis}]"
+        yield code.edit("fixed number", 1.3 * LIKELY, node, new, (number, axis))
+
+
+def _is_variable(code: Code, node: Node) -> bool:
+    if isinstance(node, ast.Attribute):
+        return code.of(node.value) == "self" and getattr(code.parent[node], "func", 0) is not node
+    return (
+        isinstance(node, ast.Name)
+        and (node.id in code.names_at(node) or not hasattr(builtins, node.id))
+        and node.id not in ("np", "numpy", "math", "nn", "self")
+        and all(node.id != each.name for each in code.nodes if isinstance(each, ast.FunctionDef))
+    )
+
+
+def _name(code: Code, node: Node) -> Edits:
+    old, names = code.of(node), code.names_at(node)
+    value = code.values.get(old)
+    for name in (name for name in names if name != old):
+        other = code.values.get(name)
+        if old not in names and not is_stored(node):  # a typo, or a name from the notebook
+            cost = LIKELY - SURE * SequenceMatcher(None, old, name).ratio()
+            yield code.edit("unknown name", cost, node, name, (old, name))
+        elif name in code.values and (not is_stored(node) or code.is_read_after(node, name)):
+            alike = type(value) is type(other) and getattr(value, "shape", 0) == getattr(
+                other, "shape", 0
+            )
+            cost = 1.1 * LIKELY if alike else POSSIBLE
+            cost += SURE * (is_stored(node) or _is_the_only_use(code, node))
+            yield code.edit("wrong name", cost, node, name, (old, name, node.lineno))
+    if is_stored(node):
+        return
+    if getattr(value, "ndim", 0) == 1:
+        yield code.edit("axis to add", LIKELY, node, f"{old}[:, None]", "column")
+        yield code.edit("axis to add", 1.1 * LIKELY, node, f"{old}[:, None, None]", "images")
+        yield code.edit("axis to add", 1.2 * LIKELY, node, f"{old}[:, None, None, None]", "filters")
+    if getattr(value, "ndim", 0) == 2:
+        yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{old}.T")
+        yield code.edit("axis to add", 1.3 * LIKELY, node, f"{old}[:, :, None]", "mask")
+    if type(value) is int and isinstance(code.parent[node], ast.BinOp):
+        yield code.edit("count off by one", 1.2 * LIKELY, node, f"({old} - 1)")
+
+
+def _is_the_only_use(code: Code, node: Node) -> bool:
+    """Whether it alone reads what a line worked out. Then that line is the likelier place."""
+    uses = [n for n in code.nodes if isinstance(n, ast.Name) and n.id == code.of(node)]
+    made = [n.lineno for n in uses if is_stored(n)]
+    start = max((line for line in made if line < node.lineno), default=0)
+    end = min((line for line in made if line >= node.lineno), default=len(code.lines))
+    return start > 0 and sum(start < n.lineno <= end and not is_stored(n) for n in uses) == 1
+
+
+def _is_term(code: Code, node: Node) -> bool:
+    """Whether it is a value to which something could be done."""
+    parent = code.parent.get(node)
+    kinds = ast.BinOp | ast.UnaryOp | ast.Call | ast.Name | ast.Subscript | ast.Attribute
+    if not isinstance(node, kinds) or is_stored(node):
+        return False
+    if isinstance(node, ast.Name) and _is_result(code, node) and _is_made_once(code, node):
+        return False  # the line that works it out is the better place
+    if _is_result(code, node) and (
+        called(node) == "len" or re.fullmatch(r"\w+\.shape\[.+\]", code.of(node))
+    ):
+        return False  # a size is right as it is, and the place is where it is used
+    if isinstance(parent, ast.Call):
+        return node in parent.args and called(parent) not in ("range", "len", "zeros", "reshape")
+    return _is_result(code, node) or isinstance(parent, ast.BinOp)
+
+
+def _is_made_once(code: Code, node: Node) -> bool:
+    made = [code.parent[n] for n in code.nodes if is_stored(n) and code.of(n) == node.id]
+    is_plain = len(made) == 1 and isinstance(made[0], ast.Assign)
+    return is_plain and isinstance(made[0].value, ast.BinOp)
+
+
+def _is_result(code: Code, node: Node) -> bool:
+    parent = code.parent[node]
+    parent = code.parent[parent] if isinstance(parent, ast.Tuple) else parent
+    return isinstance(parent, ast.Assign | ast.AugAssign | ast.Return)
+
+
+def _missing(code: Code, node: Node) -> Edits:
+    old, is_result = code.whole(node), _is_result(code, node)
+    cost = 1.3 * LIKELY if is_result else POSSIBLE
+    yield code.edit("root missing", cost, node, f"np.sqrt({old})")
+    yield code.edit("power missing", cost, node, f"({old}**2)")
+    read = {
+        code.of(n)
+        for n in code.nodes
+        if isinstance(n, ast.Name | ast.Attribute) and not is_stored(n)
+    }
+    names = [name for name in code.names_at(node) if name in code.values]
+    for name, sign in product(names, "+-*/"):
+        name += ".value" * isinstance(code.values[name], Parameter)
+        if name not in read:  # it is given or worked out, and then never used
+            yield code.edit("term missing", cost - 0.2, node, f"({old} {sign} {name})")
+        elif is_result:
+            yield code.edit("term missing", UNLIKELY, node, f"({old} {sign} {name})")
+    if is_result:
+        yield code.edit("wrong sign: whole", 1.1 * LIKELY, node, f"-{old}")
+        count = f"len({names[0]})" if names else "1"
+        for new in (f"2 * {old}", f"{old} / 2", f"{old} / {count}"):
+            yield code.edit("term missing", POSSIBLE, node, new)
+        for function in ("sum", "mean"):
+            yield code.edit("sum missing", POSSIBLE, node, f"np.{function}({old}, axis=0)")

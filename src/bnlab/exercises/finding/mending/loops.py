@@ -1,0 +1,206 @@
+"""Edits of loops: their ranges, what stands inside them, and their totals."""
+
+import ast
+from itertools import product, takewhile
+
+from bnlab.exercises.finding.mending.code import (
+    LIKELY,
+    LOOPS,
+    POSSIBLE,
+    SURE,
+    Change,
+    Code,
+    Edit,
+    Edits,
+    Node,
+    called,
+    is_stored,
+    names_in,
+)
+
+FIRST, LAST, FAR = "loop skips the first", "loop skips the last", "loop runs too far"
+
+
+def of(code: Code, node: Node) -> Edits:
+    yield from _range(code, node)
+    if isinstance(node, LOOPS):
+        yield from _indentation(code, node)
+        yield from _start(code, node)
+        yield from _turns(code, node) if isinstance(node, ast.For) else ()
+    if any(isinstance(each, LOOPS) for each in code.above(node)):
+        match node:
+            case ast.Assign([target], value):
+                plus = isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.UAdd)
+                new = f"{code.of(target)} += {code.of(value).removeprefix('+').lstrip()}"
+                kind = "total overwritten" + ": =+" * plus
+                yield code.edit(kind, SURE if plus else 0.9 * LIKELY, node, new, kind)
+            case ast.AugAssign(target, ast.Add(), value):
+                yield code.edit("+= for =", LIKELY, node, f"{code.of(target)} = {code.of(value)}")
+            case ast.Break() | ast.Continue():
+                for new in ("pass", "continue"):
+                    yield code.edit("loop left early", SURE, node, new)
+
+
+def _range(code: Code, node: Node) -> Edits:
+    match node:
+        case ast.Call(ast.Name("range"), [*ends]) if ends:
+            start, stop = ends[:2] if len(ends) > 1 else (None, ends[0])
+            late, kind, end = bool(start and code.of(start) != "0"), "", code.of(stop)
+            if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add | ast.Sub):
+                kind, end = FAR if isinstance(stop.op, ast.Add) else LAST, code.of(stop.left)
+            if len(ends) == 3:
+                yield code.edit("loop takes long steps", SURE, node, f"range({end})", "steps")
+            elif late or kind:
+                kind = "loop counts from 1" if late and kind == FAR else kind or FIRST
+                yield code.edit(kind, SURE, node, f"range({end})", kind)
+            yield code.edit("loop over a range of values", POSSIBLE, node, f"range(len({end}))")
+        case ast.For(iter=ast.Tuple() as over) | ast.comprehension(iter=ast.Tuple() as over):
+            yield code.edit(
+                "loop without zip", SURE, over, f"zip({', '.join(map(code.of, over.elts))})"
+            )
+        case ast.For(iter=over) | ast.comprehension(iter=over):
+            yield code.edit("loop over a number", SURE, over, f"range({code.of(over)})", "number")
+            yield code.edit("loop over values", LIKELY, over, f"range(len({code.of(over)}))")
+            yield code.edit("loop without enumerate", LIKELY, over, f"enumerate({code.of(over)})")
+            yield code.edit("loop along the wrong axis", LIKELY, over, f"{code.whole(over)}.T")
+        case ast.While(ast.Compare(counter, [sign], [stop]) as test):
+            kind, new = (FAR, "<") if isinstance(sign, ast.LtE) else (LAST, "<=")
+            new = ">=" if isinstance(sign, ast.Gt) else new
+            yield code.edit(kind, SURE, test, f"{code.of(counter)} {new} {code.of(stop)}", kind)
+            for each in code.nodes:
+                if isinstance(each, ast.Assign) and code.of(each.targets[0]) == code.of(counter):
+                    yield code.edit(FIRST, 1.2 * SURE, each.value, "0", "counter")
+            for each in (each for each in node.body[:-1] if code.of(counter) in _totals(each)):
+                last, indent = code.span(node)[1], " " * each.col_offset
+                changes = (*code.span(each), "pass"), (last, last, f"\n{indent}{code.of(each)}")
+                yield Edit(
+                    "counter raised too early", SURE, changes, {"variable": code.of(counter)}
+                )
+        case ast.Slice(lower, upper) if lower or upper:
+            yield code.edit("slice leaves values out", SURE, node, ":", "slice")
+
+
+def _indentation(code: Code, loop: Node) -> Edits:
+    """Move the end of the loop's body out of it, or what follows the loop into it."""
+    outer = [loop, *takewhile(lambda each: isinstance(each, LOOPS), code.above(loop))]
+    for k, first in enumerate(loop.body[1:], start=1):
+        for around in outer:
+            if around.end_lineno == loop.end_lineno:
+                by = around.col_offset - first.col_offset
+                returns = isinstance(first, ast.Return)
+                kind = "return inside the loop" if returns else "inside the loop"
+                cost = SURE if returns else 0.7 * LIKELY + 0.1 * (len(loop.body) - k)
+                yield Edit(kind, cost, _indented(code, first.lineno, loop.end_lineno, by))
+    beside = getattr(code.parent[loop], "body", [])
+    following = beside[beside.index(loop) + 1 :] if loop in beside else []
+    for k, last in enumerate(takewhile(lambda each: type(each) is not ast.Return, following)):
+        by = loop.body[0].col_offset - loop.col_offset
+        changes = _indented(code, following[0].lineno, last.end_lineno, by)
+        needs_it = isinstance(loop, ast.For) and names_in(loop.target) & names_in(last)
+        yield Edit("outside the loop", SURE if needs_it else 0.8 * LIKELY + 0.1 * k, changes)
+
+
+def _indented(code: Code, first: int, last: int, by: int) -> tuple[Change, ...]:
+    starts = [code.starts[n] for n in range(first - 1, last) if code.lines[n].strip()]
+    return tuple((start, start + max(0, -by), " " * by) for start in starts)
+
+
+def _start(code: Code, loop: Node) -> Edits:
+    """A total or a list is started once too often, or once too seldom."""
+    changed = {code.of(n.target) for n in ast.walk(loop) if isinstance(n, ast.AugAssign)}
+    changed |= {
+        code.of(n.func.value) for n in code.nodes if called(n) == "append" and loop in code.above(n)
+    }
+    changed |= {
+        code.of(n.value) for n in ast.walk(loop) if isinstance(n, ast.Subscript) and is_stored(n)
+    }
+    changed |= {code.of(n) for n in ast.walk(loop) if isinstance(n, ast.Name) and is_stored(n)}
+    for each in code.nodes:
+        if not isinstance(each, ast.Assign) or (name := code.of(each.targets[0])) not in changed:
+            continue
+        if name in map(ast.unparse, ast.walk(each.value)):
+            continue
+        if each in loop.body and name in names_in(each) and code.is_read_after(loop, name):
+            start, indent = code.span(loop)[0], " " * loop.col_offset
+            added = *code.span(each), f"{name} += {code.of(each.value)}"
+            yield Edit(
+                "total overwritten: no total",
+                LIKELY,
+                (added, (start, start, f"{name} = 0\n{indent}")),
+                {"variable": name},
+            )
+        ones = code.of(each.value)
+        if name in _totals(loop) and ("ones" in ones or ones in ("1", "1.0")):
+            yield code.edit(
+                "total not started at 0", SURE, each.value, f"0 * {ones}", variable=name
+            )
+        before = loop if each in loop.body else loop.body[0]
+        start = code.span(before)[0]
+        copy = start, start, f"{code.of(each)}\n{' ' * before.col_offset}"
+        if each in loop.body:
+            changes = (*code.span(each), "pass"), copy
+            yield Edit("total restarted", 0.7 * LIKELY, changes, {"variable": name})
+        elif each.lineno < loop.lineno:
+            changes = (*code.span(each), code.of(each)), copy
+            is_used = name in _totals(loop) and any(
+                name in names_in(n) - _totals(n) for n in loop.body
+            )
+            yield Edit(
+                "total never reset", SURE if is_used else LIKELY, changes, {"variable": name}, loop
+            )
+
+
+def _totals(node: Node) -> set[str]:
+    """The names that it adds to."""
+    totals = set()
+    for each in ast.walk(node):
+        match each:
+            case ast.AugAssign(target):
+                totals |= names_in(getattr(target, "value", target))
+            case ast.Call(ast.Attribute(ast.Name(name), "append")):
+                totals.add(name)
+            case ast.Assign([target], value):
+                totals |= names_in(getattr(target, "value", target)) & names_in(value)
+    return totals
+
+
+def _turns(code: Code, loop: Node) -> Edits:
+    """A turn uses a value that is not its own, or loses the one that it makes."""
+    indent, first = " " * loop.body[0].col_offset, code.span(loop.body[0])[0]
+    stored = {code.of(n) for n in ast.walk(loop) if is_stored(n)}
+    counter = code.of(loop.target)
+    if counter in code.counters_at(loop):
+        uses = [n for n in ast.walk(loop) if isinstance(n, ast.Name) and n.id == counter]
+        changes = tuple((*code.span(n), counter + "_") for n in uses)
+        yield Edit("counter used twice", SURE, changes, {"variable": counter})
+    for k, each in enumerate(loop.body):
+        if set().union(*map(_totals, loop.body[:k])) & names_in(each):
+            start, heading = code.starts[each.lineno - 1], code.lines[loop.lineno - 1]
+            yield code.edit("total used too early", SURE, (start, start), heading + "\n")
+    for each in code.nodes:
+        if not isinstance(each, ast.Assign):
+            continue
+        name, home = code.of(each.targets[0]), code.parent[each]
+        if home is loop and name in names_in(loop.target):
+            yield code.edit("loop variable replaced", SURE, each.targets[0], f"{name}[...]")
+        elif name not in names_in(loop) - stored or each.lineno > loop.lineno:
+            continue
+        elif isinstance(home, LOOPS) and home not in code.above(loop):
+            new = f"{code.of(each)}\n{indent}"
+            yield code.edit("left from another loop", LIKELY, (first, first), new, variable=name)
+            yield from _from_its_list(code, loop, name)
+        elif code.of(each.value) == "0":
+            end = code.span(loop)[1]
+            step = end, end, f"\n{indent}{name} += 1"
+            same = *code.span(each), code.of(each)
+            yield Edit("counter stands still", SURE, (same, step), {"variable": name})
+
+
+def _from_its_list(code: Code, loop: Node, name: str) -> Edits:
+    """An earlier loop has put each of its values of `name` in a list."""
+    uses = [n for n in ast.walk(loop) if isinstance(n, ast.Name) and n.id == name]
+    kept = [n for n in code.nodes if called(n) == "append" and [name] == [*map(code.of, n.args)]]
+    for use, call in product(uses, kept):
+        for counter in code.counters_at(use):
+            new = f"{code.of(call.func.value)}[{counter}]"
+            yield code.edit("left from another loop", LIKELY, use, new, counter, variable=name)

@@ -1,0 +1,161 @@
+"""Edits where the math is right and Python or NumPy is written otherwise."""
+
+import ast
+import builtins
+
+import numpy as np
+
+from bnlab.exercises.finding.mending.code import (
+    LIKELY,
+    POSSIBLE,
+    REDUCTIONS,
+    SURE,
+    Code,
+    Edits,
+    Node,
+    called,
+    is_method,
+    is_stored,
+)
+from bnlab.nn import Parameter
+
+MAKERS = {"zeros", "ones", "empty"}
+NOT_CALLED = {"shape", "T", "size", "ndim", "value", "grad"}
+
+
+def of(code: Code, node: Node) -> Edits:
+    match node:
+        case ast.BinOp() | ast.AugAssign():
+            yield from _operator(code, node)
+        case ast.Call():
+            yield from _call(code, node)
+        case ast.Assign([_, _, *_] as targets, value):
+            new = "; ".join(f"{code.of(each)} = {code.of(value)}" for each in targets)
+            yield code.edit("two names for one array: chain", SURE, node, new)
+        case ast.Expr(ast.Call() | ast.BinOp() as value) if called(value) != "print":
+            used = {code.of(each) for each in ast.walk(value) if isinstance(each, ast.Name)}
+            for name in (name for name in code.names_at(node) if name in used):
+                yield code.edit("result thrown away", SURE, node, f"{name} = {code.of(value)}")
+        case ast.FunctionDef(body=[*_, last]) if node is not code.nodes[1] or node.col_offset:
+            yield from _result(code, node, last)
+        case ast.Return(ast.Call(args=[ast.List() as parts]) as call) if called(call) == "array":
+            yield code.edit("results in one array", SURE, call, code.of(parts)[1:-1])
+        case ast.List([ast.Constant(int()), _, *_]):
+            yield code.edit("list for a tuple", SURE, node, f"({code.of(node)[1:-1]})", "tuple")
+        case ast.Name("true" | "false" | "none" as name):
+            yield code.edit("undefined name: capital", SURE, node, name.title(), "capital")
+        case ast.Attribute(ast.Name("math"), name):
+            yield code.edit("math for np", SURE, node, f"np.{name.replace('pow', 'power')}", "math")
+        case ast.Attribute(_, name) if name in REDUCTIONS | {"copy"} and not _is_called(code, node):
+            yield code.edit("method not called", SURE, node, f"{code.of(node)}()", "call")
+        case ast.Attribute(_, "shape") if isinstance(
+            code.parent[node], ast.Assign | ast.BinOp | ast.Call
+        ):
+            for axis in (0, 1):
+                yield code.edit("shape for a size", SURE, node, f"{code.of(node)}[{axis}]")
+        case ast.Assign(value=call) if called(call) in ("append", "extend") and is_method(call):
+            yield code.edit("result of append kept", SURE, node, code.of(call), "append")
+        case ast.Subscript(ast.Attribute(_, name) | ast.Name(name) as method, index) if (
+            name not in {*NOT_CALLED, *code.values}
+            and callable(getattr(np, name, getattr(builtins, name, None)))
+        ):
+            yield code.edit(
+                "square brackets for a call",
+                SURE,
+                node,
+                f"{code.of(method)}({code.of(index)})",
+                "[",
+            )
+    if isinstance(node, ast.Name | ast.Attribute):
+        yield from _variable(code, node)
+
+
+def _is_called(code: Code, node: Node) -> bool:
+    return getattr(code.parent[node], "func", None) is node
+
+
+def _result(code: Code, helper: Node, last: Node) -> Edits:
+    """A helper or a method does not hand back all that it has worked out."""
+    for name in code.names_at(last) if helper.name != "__init__" else ():
+        if isinstance(last, ast.Return) and last.value:
+            new = f"{code.of(last)}, {name}"
+            yield code.edit("value not returned", POSSIBLE, last, new, function=helper.name, old="")
+        elif not isinstance(last, ast.Return) and last.lineno == last.end_lineno:
+            new = f"{code.of(last)}\n{' ' * last.col_offset}return {name}"
+            yield code.edit("value not returned", LIKELY, last, new, function=helper.name)
+
+
+def _operator(code: Code, node: Node) -> Edits:
+    match node.op:
+        case ast.BitXor():
+            yield code.edit("^ for **", SURE, code.operator(node), "**", "^")
+        case ast.FloorDiv():
+            yield code.edit("// for /", SURE, code.operator(node), "/", "//")
+        case ast.Div() if any(
+            type(code.values.get(code.of(n))) is int for n in ast.walk(node) if type(n) is ast.Name
+        ):
+            yield code.edit("fraction for a size", SURE, code.operator(node), "//", "/")
+    match node:
+        case ast.BinOp(ast.List([row]), ast.Mult(), count) if isinstance(row, ast.BinOp | ast.List):
+            new = f"[{code.of(row)} for _ in range({code.of(count)})]"
+            yield code.edit("one row many times", SURE, node, new)
+
+
+def _call(code: Code, node: Node) -> Edits:
+    name, function, given = called(node), code.of(node.func), list(map(code.of, node.args))
+    inside = code.text[code.wide_span(node.func)[1] : code.span(node)[1]].strip()[1:-1]
+    if name == "size" and is_method(node) and inside:
+        new = f"{code.whole(node.func.value)}.shape[{inside}]"
+        yield code.edit("not a function: size", SURE, node, new, "size")
+    elif name in NOT_CALLED:
+        yield code.edit(
+            "not a function: attribute", SURE, node, function + f"[{inside}]" * bool(inside), "()"
+        )
+    elif function in code.values or not name:
+        new = f"{code.whole(node.func)} * ({inside})"
+        yield code.edit("not a function: product", SURE, node, new, "*")
+    takes_one = getattr(getattr(np, name, None), "nin", 0) == 1 or name in REDUCTIONS
+    if takes_one and len(given) == 2 and not is_method(node) and not given[1].isdigit():
+        both = code.wide_span(node.args[0])[0], code.wide_span(node.args[1])[1]
+        for sign in "+-*/":
+            new = f" {sign} ".join(map(code.whole, node.args))
+            yield code.edit("comma for an operator", SURE, both, new, function=name)
+    if name in MAKERS and len(given) > 1:
+        yield code.edit("shape not in brackets", SURE, node, f"{function}(({inside}))")
+    if isinstance(node.func, ast.Name) and hasattr(np, name):
+        yield code.edit("np. missing", SURE, node.func, f"np.{name}", "np", function=name)
+    if (
+        is_method(node)
+        and hasattr(np, name)
+        and not (hasattr(np.ndarray, name) or hasattr(list, name))
+    ):
+        new = f"np.{name}({', '.join([code.of(node.func.value), *given])})"
+        yield code.edit("no such attribute: in np", SURE, node, new, "np", attribute=name)
+    for word in node.keywords:
+        if right := {"dim": "axis", "axes": "axis", "keepdim": "keepdims"}.get(word.arg):
+            yield code.edit("wrong keyword", SURE, word, f"{right}={code.of(word.value)}", right)
+
+
+def _variable(code: Code, node: Node) -> Edits:
+    text = code.of(node)
+    value, is_own = code.values.get(text), f"self.{text}" in code.values
+    is_bare = not (is_stored(node) or isinstance(code.parent[node], ast.Attribute))
+    if isinstance(value, Parameter) and is_bare:
+        yield code.edit("parameter without .value", SURE, node, f"{text}.value", "value")
+    if (
+        isinstance(node, ast.Name)
+        and "self" in code.values
+        and (is_own or f"self.{text}" in code.text)
+    ):
+        own = f"self.{text}" + ".value" * isinstance(code.values.get(f"self.{text}"), Parameter)
+        yield code.edit(
+            "self. missing", 1.2 * SURE, node, own, (text, is_stored(node)), variable=text
+        )
+    if type(value) is list and not is_stored(node):
+        yield code.edit("list for an array", 1.4 * SURE, node, f"np.array({text})", "list")
+    if (
+        type(value) is np.ndarray
+        and isinstance(code.parent[node], ast.Assign)
+        and not is_stored(node)
+    ):
+        yield code.edit("two names for one array", LIKELY, node, f"{text}.copy()")

@@ -1,0 +1,208 @@
+"""What `check` says about each kind of edit in `finding/mending/`, and about a crash."""
+
+from bnlab.words import Phrases
+
+MENDS: Phrases = {
+    "line": "It is in line {number}: `{line}`",
+    "line: of a function": "It is in `{function}`, in line {number} of its cell: `{line}`",
+    "line: again": "That is in line {number} too.",
+    "line: could go there": "One place to put that right is line {number}: `{line}`",
+    "line: too": "And in line {number}: `{line}`",
+    "mended": "Write it as: `{line}`",
+    # Python
+    "^ for **": "In Python, `^` is not a power. A power is written with two stars: `**`.",
+    "// for /": "`//` divides and then drops the decimals. An ordinary division is `/`.",
+    "fraction for a size": "A size must be a whole number, and `/` always gives a float. `//` "
+    "gives a whole number.",
+    "math for np": "`{old}` takes only one number. For a whole array, use the function of that "
+    "name in `np`.",
+    "np. missing": "For an array, `{function}` must be NumPy's: `np.{function}`.",
+    "wrong keyword": "NumPy spells the option in `{old}` in another way.",
+    "method not called": "`{old}` is a method, and gives no numbers until it is called. Add its "
+    "round brackets.",
+    "square brackets for a call": "In `{old}`, a function is called with square brackets. A call "
+    "takes round ones.",
+    "not a function: attribute": "In `{old}`, round brackets try to call something that is not a "
+    "function. Leave them out, and use square brackets for an index.",
+    "not a function: product": "In `{old}`, round brackets try to call something that is not a "
+    "function. A product needs its `*`.",
+    "no such attribute": "There is nothing called `{attribute}` there. Check its spelling.",
+    "no such attribute: near": "There is nothing called `{attribute}` there. Did you mean "
+    "`{near}`?",
+    "no such attribute: in np": "An array has no method `{attribute}`. It is a function: "
+    "`np.{attribute}(...)`.",
+    "shape not in brackets": "NumPy takes a shape as one argument, in brackets of its own, as in "
+    "`np.zeros((3, 4))`.",
+    "shape for a size": "`{old}` holds the lengths of all the axes. Pick one with an index.",
+    "list for an array": "A Python list cannot do arithmetic as an array does. Turn it into one "
+    "with `np.array(...)`.",
+    "whole numbers only": "An array of whole numbers drops the decimals of whatever is put into "
+    "it.",
+    "one row many times": "`{old}` holds the same row many times, so a change to one row changes "
+    "them all.",
+    "two names for one array": "Giving `{old}` a second name does not copy it. A change under one "
+    "name changes both.",
+    "two names for one array: chain": "`{old}` makes one array with two names. A change under one "
+    "name changes both.",
+    "list for a tuple": "Several axes go in round brackets, and not in square ones as in `{old}`.",
+    "comma for an operator": "`{function}` works on one array, and the comma in `{old}` gives it "
+    "two. An operator belongs in its place.",
+    "not a function: size": "An array's `size` counts all its numbers. The length of one axis is "
+    "in its `shape`.",
+    "undefined name: capital": "Python writes `{old}` with a capital letter.",
+    "result thrown away": "This line works out a new value, and keeps it nowhere. What it was "
+    "given stays as it was. Give the result a name.",
+    "results in one array": "Results of different shapes do not fit in one array. Return them "
+    "with a comma between them.",
+    "value not returned": "`{function}` does not return all that its caller needs.",
+    "wrong arguments: call": "The call does not match the definition, which is "
+    "`{function}({arguments})`.",
+    "no such place in the list": "An index cannot make a list longer. Use `.append`, or start "
+    "from `np.zeros` of the full size.",
+    "self. missing: argument": "The method `{function}` needs `self` as its first argument.",
+    "result of append kept": "`append` changes the list itself and returns None, which then takes "
+    "the list's place.",
+    "parameter without .value": "A parameter keeps its numbers in `.value`, as in "
+    "`self.gamma.value`.",
+    "self. missing": "`{variable}` needs `self.` before it. Without that, a name lasts only until "
+    "its method ends.",
+    "undefined name": "Nothing is called `{variable}` at that point. Check its spelling, and work "
+    "it out before you use it.",
+    "undefined name: too early": "A variable is used before it has a value. Give it one first, "
+    "such as 0 for a total.",
+    "undefined name: attribute": "`self.{variable}` has not been set at that point. Check its "
+    "spelling, and set it before you use it.",
+    "keepdims missing": "The `{function}` drops its axis, so the result lies along the wrong one. "
+    "`keepdims=True` keeps that axis, with length 1.",
+    "keepdims too many": "`keepdims=True` leaves an axis of length 1 that is not wanted here.",
+    "axis to add": "NumPy matches axes from the last one backwards, so `{old}` meets the wrong "
+    "one. An index such as `[:, None]` adds an axis of length 1.",
+    "axis to add: T": "`.T` does nothing to an array with one axis. `[:, None]` makes it a column.",
+    # Loops and indices
+    "loop skips the first": "The loop skips its first turn. Python counts from 0.",
+    "loop skips the last": "The loop stops before its last turn. `range(n)` and `i < n` already "
+    "end at n − 1.",
+    "loop runs too far": "The loop takes one turn too many. The last index of n items is n − 1.",
+    "loop counts from 1": "The loop counts from 1 to n. Python's indices run from 0 to n − 1.",
+    "loop takes long steps": "The third number in `{old}` makes the loop jump over some items.",
+    "loop over a number": "A loop cannot run over the number `{old}`. `range` counts up to it.",
+    "loop over values": "The loop over `{old}` gives the items themselves, and you use them as "
+    "indices.",
+    "loop over a range of values": "`{old}` needs a count, and is given the values themselves.",
+    "loop along the wrong axis": "A loop over `{old}` gives its rows. Here you need its columns.",
+    "loop of the wrong length": "The loop takes the wrong number of turns. Look at what `{old}` "
+    "counts.",
+    "loop left early": "`{old}` ends the loop, or its turn, before the work is done.",
+    "endless loop": "This loop never ends. Does anything in it change what its condition tests?",
+    "return inside the loop": "`return` stands inside the loop, so the function ends after the "
+    "loop's first turn. Indent it less.",
+    "inside the loop": "This line stands inside the loop, so it runs in every turn. It should run "
+    "once, after the loop.",
+    "outside the loop": "This line stands after the loop, so it runs only once. It should run in "
+    "every turn.",
+    "total overwritten": "`=` replaces the total in every turn, so only the last term counts. "
+    "`+=` adds to it.",
+    "total overwritten: =+": "`=+` replaces the total, so only the last term counts. Adding to it "
+    "is written `+=`.",
+    "total overwritten: no total": "Each turn of the loop replaces `{variable}`, so only the last "
+    "one counts. Start a total before the loop, and add to it.",
+    "+= for =": "`+=` adds to what was there before. Here that should be replaced.",
+    "total restarted": "`{variable}` starts afresh in every turn of the loop, so the earlier "
+    "turns are lost. Start it before the loop.",
+    "total never reset": "`{variable}` is started only once, so each turn of the loop goes on "
+    "from the one before. Start it inside the loop.",
+    "total used too early": "This line uses a total that the loop is still adding up. It needs a "
+    "second loop, after the total is complete.",
+    "left from another loop": "`{variable}` still has the value from the last turn of an earlier "
+    "loop. Each turn here needs its own.",
+    "counter stands still": "`{variable}` never changes, so every turn of the loop uses the same "
+    "one.",
+    "loop variable replaced": "Assigning to `{old}` gives that name a new value, and leaves the "
+    "array that the loop runs over as it was.",
+    "total not started at 0": "The total `{variable}` does not start at 0, so its start is added "
+    "to the sum.",
+    "counter raised too early": "`{variable}` is raised before it is used, so the loop skips the "
+    "first item. Raise it at the end of the turn.",
+    "counter used twice": "This loop counts with `{variable}`, as the loop around it does, and so "
+    "overwrites that count. Give it a name of its own.",
+    "loop without zip": "A loop over `{old}` gives each of them whole. `zip` pairs up their items.",
+    "loop without enumerate": "A loop over `{old}` gives only its items. `enumerate` gives each "
+    "with its index.",
+    "floats for indices": "Floats cannot serve as indices, even where they are whole.",
+    "slice leaves values out": "The slice `{old}` leaves out some of the values.",
+    "wrong index": "`{old}` has the wrong index. Look at which one counts the rows, and which the "
+    "columns.",
+    "index missing": "Here `{old}` holds many numbers, where you need one of them. It lacks an "
+    "index.",
+    "extra index": "`{old}` has an index too many.",
+    "indices swapped": "In `{old}`, the two indices have changed places. The row comes first, and "
+    "then the column.",
+    "row for column": "`{old}` is a row. A column needs `:,` before its index.",
+    "whole columns picked": "`{old}` picks whole columns. You need one entry from each row.",
+    # The math
+    "brackets: missing": "A pair of brackets is missing. As it is written, Python works out "
+    "`{first}` first.",
+    "brackets: too many": "The brackets in `{group}` hold together what should stay apart.",
+    "brackets: misplaced": "A bracket of `{group}` is in the wrong place, so things are worked "
+    "out in the wrong order.",
+    "brackets: option": "A bracket is in the wrong place, so `{function}` gets an option that is "
+    "meant for another call.",
+    "wrong operator": "A `{old}` stands where another operation belongs.",
+    "wrong sign": "The sign of `{old}` is wrong.",
+    "wrong sign: operator": "A term after a `{old}` has the wrong sign.",
+    "wrong sign: whole": "The sign of `{old}` is wrong.",
+    "wrong way round": "`{old}` is the wrong way round.",
+    "wrong axis": "The `{function}` runs along the wrong axis.",
+    "wrong axis: named": "`{variable}` names the wrong axes.",
+    "no axis": "The `{function}` needs an `axis`. Ask yourself which numbers belong together.",
+    "wrong size": "`{old}` is the wrong count. Is it the rows that you need, or the columns?",
+    "wrong shape: transposed": "In `{old}`, the rows and the columns are the wrong way round.",
+    "wrong shape: reshaped": "The `{function}` gives a shape that is not wanted here.",
+    "wrong shape: axes of 1": "`{old}` has too many or too few axes of length 1. NumPy matches "
+    "axes from the last one backwards.",
+    "wrong function": "`{old}` is not the function that belongs here.",
+    "extra function": "The `{function}` does not belong here.",
+    "root missing": "A root is missing.",
+    "power missing": "A power is missing.",
+    "sum missing": "The terms stay on their own here, where they should be brought together.",
+    "term missing": "A term or a factor is missing.",
+    "extra term": "`{term}` does not belong here.",
+    "wrong number": "The number {old} is wrong.",
+    "fixed number": "The fixed number {old} stands where a value belongs that depends on the "
+    "input.",
+    "count off by one": "A count is off by one.",
+    "count off by one: ddof": "The `{function}` divides by a count that is off by one. Its option "
+    "`ddof` decides that.",
+    "wrong name": "`{old}` is not the value that belongs here.",
+    "unpacked in another order": "The names in `{old}` get each other's values.",
+    "results in another order: line": "Your results come in another order.",
+    "arguments in another order: call": "`{function}` gets its arguments in the wrong order.",
+    # A crash whose cause is not proven
+    "crash": "Your code stopped with the error below. Look at what its line does with its values.",
+    "calls itself": "A function calls itself without end.",
+    "division by 0": "Your code divides by 0. Follow the divisor back to where it is worked out.",
+    "no such axis": "There is no axis {axis} in an array with {count}. Axes are counted from 0, "
+    "and a sum or an index takes one away.",
+    "wrong call": "A function is given something that it cannot use. Compare its arguments with "
+    "what the error below asks for.",
+    "axes do not line up": "Two arrays do not line up: NumPy matches their axes from the last one "
+    "backwards. Is each the array that you meant? `.T` swaps two axes, and `[:, None]` adds one.",
+    "axes do not line up: after a sum": "Two arrays do not line up: NumPy matches their axes from "
+    "the last one backwards. Check the axis of each sum or mean. `keepdims=True` keeps that axis "
+    "with length 1.",
+    "axes of a product": "`{product}` is a matrix product, which needs as many columns on its "
+    "left as rows on its right. `*` multiplies entry by entry.",
+    "bad index": "An index does not fit. Each must be a whole number below the length of its "
+    "axis, with one index for each axis at most.",
+    "no axis to index": "A single number cannot take an index.",
+    "does not fit": "What you store does not fit the place where you put it. Compare their shapes.",
+    "cannot unpack": "There are {count} names on the left, so the right must give exactly as many "
+    "values.",
+    "cannot reshape": "A new shape must hold exactly as many numbers as the old one.",
+    "is an array": "`{value}` was an array of shape {shape}.",
+    "is a whole number": "`{value}` was the whole number {number}.",
+    "is a float": "`{value}` was the float {number}.",
+    "is a sequence": "`{value}` was a {type} of length {count}.",
+    "is just": "`{value}` was {what}.",
+    "is of a type": "`{value}` was of the type `{type}`.",
+}
