@@ -122,7 +122,9 @@ def test_an_answer_may_call_the_others_and_the_lessons_functions(visitor):
 def test_an_endless_loop_is_stopped_and_the_page_goes_on(visitor):
     with visitor() as me:
         page = me.open(FIRST)
-        write(page, "standardize", "def standardize(x, eps):\n    while True:\n        print(1)")
+        endless = "def standardize(x, eps):\n    while True:\n        print(1)"
+        assert "This loop never ends" in verdict(page, "standardize", endless)
+        write(page, "standardize", f"{endless}\nstandardize(0, 0)")  # now the cell itself runs it
         page.keyboard.press("Shift+Enter")
         expect(part(page, "standardize", "progress")).to_be_visible()
         page.get_by_role("slider").first.press("End")

@@ -27,38 +27,40 @@ GROUPS = "crash", "loop", "class", "formula"
 VAGUE = {"{output} scaled", "{output} shifted", "{output} always 0", "{output} in another order"}
 # The kinds of slip that a writer may fairly call each cause, besides the checker's own families.
 MORE_KINDS = {
-    "result": "no return | print for return | wrong number of results | not numbers | input "
-    "changed | input returned unchanged | backward does not return dx | wrong arguments | saved "
-    "x_hat overwritten | shape of {output}",
-    "state": "running statistics in training mode | running statistics not stored | self. missing "
-    "| running statistics replaced | batch statistics in evaluation mode | gradients add up | "
-    "evaluation updates the statistics | gradient of {array} not stored | not saved in self | "
-    "wrong start of {array} | running variance in backward | parameters changed | undefined name "
-    "| saved x_hat overwritten | layers share their state | backward does not return dx",
+    "result": "no return | print for return | wrong number of results | not numbers | "
+    "input changed | input returned unchanged | backward does not return dx | wrong arguments | "
+    "saved x_hat overwritten | shape of {output}",
+    "state": "running statistics in training mode | running statistics not stored | "
+    "self. missing | running statistics replaced | batch statistics in evaluation mode | "
+    "gradients add up | evaluation updates the statistics | gradient of {array} not stored | "
+    "not saved in self | wrong start of {array} | running variance in backward | "
+    "parameters changed | undefined name | saved x_hat overwritten | layers share their state | "
+    "backward does not return dx",
     "name": "not saved in self | running statistics not stored | gradient of {array} not stored | "
-    "running variance in backward | no such attribute | np. missing | dvar and dmu ignored | no "
-    "{method}",
-    "function": "no axis in {step} | count off by one | {used} for {term} in {step} | list for a "
-    "tuple | result thrown away | not numbers | layer norm for RMS norm | RMS norm for layer norm "
-    "| wrong arguments | logarithm after the average | wrong start of {array} | counts ignored | "
-    "wrong divisor of the logits",
+    "running variance in backward | no such attribute | np. missing | dvar and dmu ignored | "
+    "no {method}",
+    "function": "no axis in {step} | count off by one | {used} for {term} in {step} | "
+    "list for a tuple | result thrown away | not numbers | layer norm for RMS norm | "
+    "RMS norm for layer norm | wrong arguments | logarithm after the average | "
+    "wrong start of {array} | counts ignored | wrong divisor of the logits",
     "brackets": "gamma outside the sums | scaled before standardizing | norm after the product | "
     "logarithm after the average | no brackets around 1 + scale | mean of means",
     "term": "count off by one | m-1 in {step} | {used} for {term} in {step} | mean path kept | "
-    "layer norm's pass | centred | padding counted | scale without its 1 | only one of the two "
-    "normalized | counts ignored | gaps between the means left out | wrong divisor of the logits "
-    "| wrong batch size | running statistics replaced | layer norm for RMS norm | RMS norm for "
-    "layer norm",
+    "layer norm's pass | centred | padding counted | scale without its 1 | "
+    "only one of the two normalized | counts ignored | gaps between the means left out | "
+    "wrong divisor of the logits | wrong batch size | running statistics replaced | "
+    "layer norm for RMS norm | RMS norm for layer norm",
     "number": "variance squared | extra square in {step} | eps squared | mean not squared | "
-    "padding counted | wrong divisor of the logits | root of the number of tokens | variance "
-    "divided by the count | wrong batch size | size for number of groups | wrong start of {array}",
+    "padding counted | wrong divisor of the logits | root of the number of tokens | "
+    "variance divided by the count | wrong batch size | size for number of groups | "
+    "wrong start of {array}",
     "axis": "root of the number of tokens | wrong batch size | one ratio for all channels | "
     "means across the batches | variance within the batches",
-    "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | one "
-    "row many times",
+    "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | "
+    "one row many times",
     "index": "shape for a size | counter stands still | left from another loop",
-    "loop": "padding counted | wrong count in {step} | wrong name | one row many times | two "
-    "names for one array | no such place in the list",
+    "loop": "padding counted | wrong count in {step} | wrong name | one row many times | "
+    "two names for one array | no such place in the list",
     "operator": "normalizes again | gradients add up | not a function",
 }
 
@@ -100,7 +102,8 @@ def judged(answer: dict, found: Finding) -> str:
         return "misjudged"
     causes = [note for note in found.notes if isinstance(note, Cause)]
     specific = [cause for cause in causes if cause.pattern not in VAGUE]
-    if not all(any(_fits(cause, slip) for slip in answer["slips"]) for cause in specific):
+    doubtful = [cause for cause in specific if cause.mistake not in answer.get("also_true", [])]
+    if not all(any(_fits(cause, slip) for slip in answer["slips"]) for cause in doubtful):
         return "false"
     return "true" if specific else "none"
 

@@ -100,6 +100,7 @@ def test_the_answers_are_right_before_they_are_spoilt(which):
         ("plain", "np.sqrt", "math.sqrt", "math for np"),
         ("groups", "keepdims=True", "keepdims=true", "undefined name"),
         ("running", "z.shape[0]", "z.size(0)", "not a function"),
+        ("loops", "range(m)", "range(len(m))", "length of a number"),
         ("plain", "np.sqrt", "sqrt", "np. missing"),
         ("plain", "np.sqrt(var + eps)", "np.sqrt[var + eps]", "square brackets for a call"),
         ("plain", "mean(axis=0)", "mean(dim=0)", "wrong keyword"),
@@ -109,12 +110,15 @@ def test_the_answers_are_right_before_they_are_spoilt(which):
         ("loops", "gamma[j]", "gamma[i]", "wrong index"),
         ("enumerate", "gamma * x_hat + beta", "gamma[i] * x_hat + beta[i]", "extra index"),
         ("enumerate", "y[i] =", "y =", "index missing"),
+        ("loops", "x[i, j]", "x(i, j)", "round brackets for an index"),
         ("loops", "x[i, j]", "x[j, i]", "indices swapped"),
         ("loops", "x.shape", "x.shape()", "not a function"),
         ("loops", "zeros((m, D))", "zeros(m, D)", "shape not in brackets"),
         ("loops", "range(m)", "range(1, m)", "loop skips the first"),
         ("loops", "range(m)", "range(m - 1)", "loop skips the last"),
         ("loops", "range(m)", "range(m + 1)", "loop runs too far"),
+        ("loops", "total = 0", "total = 1", "total not started at 0"),
+        ("rows", "k = 0", "k = 1", "loop skips the first"),
         ("loops", "range(D)", "D", "loop over a number"),
         ("rows", "k < len", "k <= len", "loop runs too far"),
         ("rows", "rows.append", "rows = rows.append", "result of append kept"),
@@ -168,7 +172,6 @@ def test_a_slip_in_the_math_gets_its_line_and_equation_and_is_not_solved(
     [
         ("loops", "    return y", "        return y", "return inside the loop", 11),
         ("loops", "        y[:, j]", "    y[:, j]", "outside the loop", 10),
-        ("loops", "total = 0", "total = 1", "total not started at 0", 5),
         (
             "loops",
             "for j in range(D):\n        total = 0",
@@ -209,6 +212,8 @@ def test_an_edit_that_only_works_around_the_slip_is_not_told():
         "        slope = 2 * (w * inputs[i] - targets[i]) * inputs[i]\n    return w - lr * slope"
     )
     assert "Each turn of the loop replaces `slope`" in check(*answer(text)).message
+    text = spoilt("loops", "m, D = x.shape", "m, D = x.shape\n    last = len(gamma) - 1")
+    assert check(*answer(text.replace("range(D)", "range(last)"))).mistakes == ("count off by one",)
     text = "def one_step(inputs, targets, w, lr):\n    return new_w"
     assert check(*answer(text)).mistakes == ("undefined name",)
 

@@ -186,7 +186,7 @@ def _by_the_values(
             kind = (
                 "attribute"
                 if isinstance(function, ast.Attribute) and not code.of(function).startswith("self.")
-                else "product"
+                else "either"
             )
             return Cause(f"not a function: {kind}", old=code.of(node))
         case ast.Call(), TypeError() if arrays and getattr(values[0], "__self__", None) is math:

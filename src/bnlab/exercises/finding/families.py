@@ -8,50 +8,55 @@ from bnlab.exercises.records import Cause
 from bnlab.words import Note
 
 FAMILIES = {
-    "brackets": "brackets | wrong way round | brackets in {step} | wrong order in {step} | eps "
-    "outside the root | square outside {step} | product outside {total} in {step} | root of each "
-    "term",
-    "operator": "wrong operator | wrong sign | wrong way round | ^ for ** | // for / | fraction "
-    "for a size | flipped sign in {step} | wrong operation in {step} | {step} upside down | * for "
-    "** in {step} | mask inverted | comma for an operator | momentum reversed | wrong correction",
+    "brackets": "brackets | wrong way round | brackets in {step} | wrong order in {step} | "
+    "eps outside the root | square outside {step} | product outside {total} in {step} | "
+    "root of each term",
+    "operator": "wrong operator | wrong sign | wrong way round | ^ for ** | // for / | "
+    "fraction for a size | flipped sign in {step} | wrong operation in {step} | "
+    "{step} upside down | * for ** in {step} | mask inverted | comma for an operator | "
+    "momentum reversed | wrong correction",
     "axis": "wrong axis | no axis | wrong size | no axis in {step} | wrong axis in {step} | "
     "wrong count in {step} | loop along the wrong axis | wrong correction | row for column",
-    "shape": "keepdims missing | keepdims too many | axis to add | wrong shape | list for an "
-    "array | shape for a size | shape not in brackets | list for a tuple | results in one array | "
-    "shape of {output} | crossed axes in {output}",
-    "function": "wrong function | result of append kept | extra function | root missing | sum "
-    "missing | math for np | np. missing | method not called | not a function | no such attribute "
-    "| wrong keyword | wrong arguments | square brackets for a call | whole numbers only | mean "
-    "for sum in {step} | sum for mean in {step} | median in {step} | largest value in {step} | "
-    "wrong base | variance for standard deviation | standard deviation for variance | root taken "
-    "twice | square for a root | extra root in {step} | extra sum in {step} | extra mean in "
-    "{step} | sum left out of {step} | average left out of {step} | absolute value in {step} | "
-    "sign lost in {step} | {function} left out of {step} | eps as a floor | {output} rounded",
-    "number": "wrong number | total not started at 0 | fixed number | count off by one | wrong "
-    "size | power missing | m-1 in {step} | m+1 in {step} | wrong count in {step} | wrong power "
-    "in {step} | power left out of {step} | half for a root | biased running variance | wrong "
-    "correction | extra correction | factor of {factor} in {step} | {argument} ignored | fixed "
-    "size",
+    "shape": "keepdims missing | keepdims too many | axis to add | wrong shape | "
+    "list for an array | shape for a size | shape not in brackets | list for a tuple | "
+    "results in one array | shape of {output} | crossed axes in {output}",
+    "function": "length of a number | wrong function | result of append kept | extra function | "
+    "root missing | sum missing | math for np | np. missing | method not called | not a function "
+    "| no such attribute | wrong keyword | wrong arguments | square brackets for a call | whole "
+    "numbers only | mean for sum in {step} | sum for mean in {step} | median in {step} | largest "
+    "value in {step} | wrong base | variance for standard deviation | standard deviation for "
+    "variance | root taken twice | square for a root | extra root in {step} | extra sum in {step} "
+    "| extra mean in {step} | sum left out of {step} | average left out of {step} | absolute "
+    "value in {step} | sign lost in {step} | {function} left out of {step} | eps as a floor | "
+    "{output} rounded",
+    "number": "wrong number | total not started at 0 | fixed number | count off by one | "
+    "wrong size | power missing | m-1 in {step} | m+1 in {step} | wrong count in {step} | "
+    "wrong power in {step} | power left out of {step} | half for a root | "
+    "biased running variance | wrong correction | extra correction | "
+    "factor of {factor} in {step} | {argument} ignored | fixed size",
     "name": "wrong name | wrong count in {step} | undefined name | notebook variable {variable} | "
-    "self. missing | parameter without .value | unpacked in another order | {used} for {term} in "
-    "{step} | {first} and {second} swapped | momentum reversed | arguments in another order",
-    "index": "wrong index | floats for indices | index missing | extra index | indices swapped | "
-    "row for column | whole columns picked | no such place in the list | slice leaves values out",
-    "loop": "loop without zip | loop without enumerate | counter used twice | total not started "
-    "at 0 | counter raised too early | loop skips the first | loop skips the last | loop runs too "
-    "far | loop counts from 1 | loop takes long steps | loop over a number | loop over values | "
-    "loop over a range of values | loop along the wrong axis | loop of the wrong length | loop "
-    "left early | endless loop | return inside the loop | inside the loop | outside the loop | "
-    "total overwritten | += for = | total used too early | left from another loop | counter "
-    "stands still | loop variable replaced | total restarted | total never reset | last term only "
-    "in {step} | total never reset in {step}",
+    "self. missing | parameter without .value | unpacked in another order | "
+    "{used} for {term} in {step} | {first} and {second} swapped | momentum reversed | "
+    "arguments in another order",
+    "index": "round brackets for an index | wrong index | count for indices | floats for indices "
+    "| index missing | extra index | indices swapped | row for column | whole columns picked | no "
+    "such place in the list | slice leaves values out",
+    "loop": "array changes while it is read | loop without zip | loop without enumerate | "
+    "counter used twice | total not started at 0 | counter raised too early | "
+    "loop skips the first | loop skips the last | loop runs too far | loop counts from 1 | "
+    "loop takes long steps | loop over a number | loop over values | "
+    "loop over a range of values | loop along the wrong axis | loop of the wrong length | "
+    "loop left early | endless loop | return inside the loop | inside the loop | "
+    "outside the loop | total overwritten | += for = | total used too early | "
+    "left from another loop | counter stands still | loop variable replaced | total restarted | "
+    "total never reset | last term only in {step} | total never reset in {step}",
     "term": "term missing | extra term | power missing | {term} left out of {step} | "
     "extra {term} in {step} | factor repeated in {step} | factor of {factor} in {step} | "
     "{argument} ignored | mask ignored | eps added to {step} | eps added twice | eps squared | "
     "extra square in {step} | power left out of {step} | variance squared | mean not squared | "
     "biased running variance | extra correction | sum for mean in {step} | mean for sum in {step}",
-    "result": "results in another order | two names for one array | value not returned | result "
-    "thrown away | results in one array | one row many times",
+    "result": "results in another order | two names for one array | value not returned | "
+    "result thrown away | results in one array | one row many times",
 }
 # These show the mended line, as the slip is in Python and gives none of the math away.
 IN_PYTHON = {
@@ -65,12 +70,18 @@ IN_PYTHON = {
     *("one row many times", "whole numbers only", "shape for a size", "list for a tuple"),
     *("result thrown away", "results in one array", "loop variable replaced"),
     *("result of append kept", "total not started at 0", "undefined name: capital"),
-    *("loop without zip", "loop without enumerate", "floats for indices"),
+    *("loop without zip", "loop without enumerate", "floats for indices", "length of a number"),
+    *("round brackets for an index",),
 }
 # What is missing can often go in any of several lines.
 MISSING = {"term missing", "power missing", "root missing", "sum missing"}
 # Two of these edits can stand in for almost any one slip.
 LOOSE = MISSING | {"extra term", "extra function", "wrong name", "wrong number", "fixed number"}
+# The two slips of a loop that the steps know too.
+IN_STEPS = {
+    "total overwritten": "last term only in {step}",
+    "total never reset": "total never reset in {step}",
+}
 _MEMBERS = {family: set(patterns.split(" | ")) for family, patterns in FAMILIES.items()}
 
 
@@ -94,14 +105,15 @@ def reconciled(
     if sum(edit.pattern in LOOSE for edit in edits) > 1 and not are_all:
         return []
     told: list[Cause] = []
-    for edit in edits:
+    for k, edit in enumerate(edits):
         is_math = not is_mechanical(edit) and edit.kind != "brackets: missing"
-        same = [s for s in slips if families(s) & families(edit) or (s.phrase and is_math)]
-        same = [s for s in same if is_mechanical(s) == is_mechanical(edit)]
-        if len(edits) == 1 and len({s.pattern for s in same}) > 1:
-            same = []  # the edit is the simpler story
-        if len(edits) > 1 and is_math and are_all and (len(same) != 1 or same[0] in told):
+        same = [slip for slip in slips if _is_one_slip(edit, slip) or (slip.phrase and is_math)]
+        if len({slip.pattern for slip in same} if len(edits) == 1 else same) > 1:
+            same = []  # the edit is the plainer story
+        if len(edits) > 1 and is_math and are_all and (not same or same[0] in told):
             return []
+        if not same and edit.pattern in LOOSE and any(e.places == edit.places for e in edits[:k]):
+            continue  # it may only finish what the earlier edit of its line began
         same = [slip for slip in same if slip not in told]
         see = [] if is_mechanical(edit) else [Note("see", equations=equations)]
         placed = [slip.at(*edit.places, mended=edit.mended) for slip in same]
@@ -109,3 +121,10 @@ def reconciled(
             cause.could_go_there = edit.pattern in MISSING
             told.append(cause)
     return sorted(told, key=lambda cause: slips.index(cause) if cause in slips else -1)
+
+
+def _is_one_slip(edit: Cause, slip: Cause) -> bool:
+    if is_mechanical(edit) or is_mechanical(slip):
+        return IN_STEPS.get(edit.pattern) == slip.pattern
+    are_opposite = (edit.pattern, slip.pattern) == ("extra term", "{term} left out of {step}")
+    return bool(families(edit) & families(slip)) and not are_opposite

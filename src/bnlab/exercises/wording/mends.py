@@ -45,6 +45,13 @@ MENDS: Phrases = {
     "two names for one array: chain": "`{old}` makes one array with two names. A change under one "
     "name changes both.",
     "list for a tuple": "Several axes go in round brackets, and not in square ones as in `{old}`.",
+    "length of a number": "`{variable}` is already a count, and a number has no `len`.",
+    "list for a tuple: bare": "Several axes are one argument, so `{old}` needs round brackets of "
+    "its own.",
+    "round brackets for an index": "In `{old}`, round brackets try to call an array. An index "
+    "takes square ones.",
+    "not a function: either": "In `{old}`, round brackets try to call something that is not a "
+    "function. A product needs its `*`, and an index takes square brackets.",
     "comma for an operator": "`{function}` works on one array, and the comma in `{old}` gives it "
     "two. An operator belongs in its place.",
     "not a function: size": "An array's `size` counts all its numbers. The length of one axis is "
@@ -129,6 +136,10 @@ MENDS: Phrases = {
     "loop without enumerate": "A loop over `{old}` gives only its items. `enumerate` gives each "
     "with its index.",
     "floats for indices": "Floats cannot serve as indices, even where they are whole.",
+    "array changes while it is read": "The loop writes into `{variable}`, so each later turn "
+    "works on numbers that have already changed.",
+    "count for indices": "`{old}` is the number of rows. To pick from each row, you need the "
+    "index of each.",
     "slice leaves values out": "The slice `{old}` leaves out some of the values.",
     "wrong index": "`{old}` has the wrong index. Look at which one counts the rows, and which the "
     "columns.",

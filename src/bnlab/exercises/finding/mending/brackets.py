@@ -97,7 +97,9 @@ def _groups(code: Code, operand: Node) -> list[tuple[str, Node, str]]:
         return [("(", operand, ")")]
     if isinstance(operand, ast.UnaryOp):
         return [(f"-{a}", inner, b) for a, inner, b in _groups(code, operand.operand)]
-    if not isinstance(operand, ast.Call):
+    if (
+        not isinstance(operand, ast.Call) or called(operand) == "len"
+    ):  # which would swallow anything
         return []
     start, end = code.span(operand)
     if is_method(operand):

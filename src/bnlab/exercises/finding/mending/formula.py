@@ -218,7 +218,11 @@ def _name(code: Code, node: Node) -> Edits:
         yield code.edit("axis to add", LIKELY, node, f"{old}[:, None]", "column")
         yield code.edit("axis to add", 1.1 * LIKELY, node, f"{old}[:, None, None]", "images")
         yield code.edit("axis to add", 1.2 * LIKELY, node, f"{old}[:, None, None, None]", "filters")
-    if getattr(value, "ndim", 0) == 2:
+    if (
+        getattr(value, "ndim", 0) == 2
+        and getattr(code.parent[node], "attr", "") != "shape"
+        and called(code.parent[node]) != "len"
+    ):
         yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{old}.T")
         yield code.edit("axis to add", 1.3 * LIKELY, node, f"{old}[:, :, None]", "mask")
     if type(value) is int and isinstance(code.parent[node], ast.BinOp):

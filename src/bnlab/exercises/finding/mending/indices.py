@@ -11,7 +11,6 @@ from bnlab.exercises.finding.mending.code import (
     adds_axes,
     called,
     is_stored,
-    names_in,
 )
 
 
@@ -31,11 +30,16 @@ def of(code: Code, node: Node) -> Edits:
                 yield code.edit("indices swapped", 0.8 * LIKELY, node, new, tuple(written))
                 for one in written:
                     yield code.edit("extra index", LIKELY, node, f"{name}[{one}]", (*written, one))
+                if type(code.values.get(written[0])) is int and not counters:
+                    yield code.edit(
+                        "count for indices", LIKELY, parts[0], f"np.arange({written[0]})"
+                    )
                 if written[0] == ":":
                     new = f"{name}[np.arange(len({name})), {written[1]}]"
                     yield code.edit("whole columns picked", LIKELY, node, new)
             if not name.endswith("shape"):
-                if not _would_idle(code, node):
+                is_one = is_stored(node) or getattr(code.values.get(name), "ndim", 1) > 1
+                if not (is_one and code.of(index) in counters):  # of many, for this turn
                     yield code.edit("extra index", 1.1 * LIKELY, node, name, code.of(index))
                 new = f"{name.removesuffix('[:]')}[:, {code.of(index)}]"
                 if getattr(code.values.get(name), "ndim", 2) > 1:
@@ -58,18 +62,3 @@ def of(code: Code, node: Node) -> Edits:
 def _is_made_in_a_loop(code: Code, node: Node) -> bool:
     made = (each for each in code.nodes if is_stored(each) and code.of(each) == code.of(node))
     return any(isinstance(around, LOOPS) for each in made for around in code.above(each))
-
-
-def _would_idle(code: Code, node: Node) -> bool:
-    """Whether a loop might have nothing left to count, if indices such as this one went."""
-
-    def shape(each: Node) -> tuple[int, ...]:
-        return getattr(code.values.get(code.of(each.value)), "shape", ())
-
-    index = code.of(node.slice)
-    if index not in code.counters_at(node):
-        return False
-    uses = [n for n in code.nodes if isinstance(n, ast.Subscript) and index in names_in(n.slice)]
-    is_the_only_kind = all(shape(each) == shape(node) for each in uses)
-    has_items = any(called(each) == "enumerate" for each in code.nodes)
-    return is_stored(node) or len(shape(node)) > 1 or (is_the_only_kind and not has_items)

@@ -7,6 +7,7 @@ from bnlab.exercises.finding.mending.code import (
     LIKELY,
     LOOPS,
     POSSIBLE,
+    REDUCTIONS,
     SURE,
     Change,
     Code,
@@ -26,6 +27,7 @@ def of(code: Code, node: Node) -> Edits:
     if isinstance(node, LOOPS):
         yield from _indentation(code, node)
         yield from _start(code, node)
+        yield from _changing(code, node)
         yield from _turns(code, node) if isinstance(node, ast.For) else ()
     if any(isinstance(each, LOOPS) for each in code.above(node)):
         match node:
@@ -129,11 +131,10 @@ def _start(code: Code, loop: Node) -> Edits:
                 (added, (start, start, f"{name} = 0\n{indent}")),
                 {"variable": name},
             )
-        ones = code.of(each.value)
-        if name in _totals(loop) and ("ones" in ones or ones in ("1", "1.0")):
-            yield code.edit(
-                "total not started at 0", SURE, each.value, f"0 * {ones}", variable=name
-            )
+        old = code.of(each.value)
+        zero = "0" if old in ("1", "1.0") else old.replace("ones", "zeros")
+        if zero != old and name in _totals(loop) and name not in code.counters_at(loop.body[0]):
+            yield code.edit("total not started at 0", SURE, each.value, zero, variable=name)
         before = loop if each in loop.body else loop.body[0]
         start = code.span(before)[0]
         copy = start, start, f"{code.of(each)}\n{' ' * before.col_offset}"
@@ -187,13 +188,27 @@ def _turns(code: Code, loop: Node) -> Edits:
             continue
         elif isinstance(home, LOOPS) and home not in code.above(loop):
             new = f"{code.of(each)}\n{indent}"
-            yield code.edit("left from another loop", LIKELY, (first, first), new, variable=name)
+            yield code.edit(
+                "left from another loop", LIKELY, (first, first), new, loop, variable=name
+            )
             yield from _from_its_list(code, loop, name)
         elif code.of(each.value) == "0":
             end = code.span(loop)[1]
             step = end, end, f"\n{indent}{name} += 1"
             same = *code.span(each), code.of(each)
             yield Edit("counter stands still", SURE, (same, step), {"variable": name})
+
+
+def _changing(code: Code, loop: Node) -> Edits:
+    """A mean or a sum is taken of an array that the loop is writing into."""
+    inside = list(ast.walk(loop))
+    written = (n.value for n in inside if isinstance(n, ast.Subscript) and is_stored(n))
+    summed = [n for call in inside if called(call) in REDUCTIONS for n in ast.walk(call)]
+    for name in dict.fromkeys(map(code.of, written)):
+        if uses := {code.span(n) for n in summed if isinstance(n, ast.Name) and n.id == name}:
+            start, copy = code.span(loop)[0], f"{name}_ = {name}.copy()\n{' ' * loop.col_offset}"
+            changes = (*((*use, f"{name}_") for use in sorted(uses)), (start, start, copy))
+            yield Edit("array changes while it is read", SURE, changes, {"variable": name})
 
 
 def _from_its_list(code: Code, loop: Node, name: str) -> Edits:

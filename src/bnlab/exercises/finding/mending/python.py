@@ -114,12 +114,24 @@ def _call(code: Code, node: Node) -> Edits:
     elif function in code.values or not name:
         new = f"{code.whole(node.func)} * ({inside})"
         yield code.edit("not a function: product", SURE, node, new, "*")
+        yield code.edit("round brackets for an index", SURE, node, f"{function}[{inside}]", "[")
     takes_one = getattr(getattr(np, name, None), "nin", 0) == 1 or name in REDUCTIONS
     if takes_one and len(given) == 2 and not is_method(node) and not given[1].isdigit():
         both = code.wide_span(node.args[0])[0], code.wide_span(node.args[1])[1]
         for sign in "+-*/":
             new = f" {sign} ".join(map(code.whole, node.args))
             yield code.edit("comma for an operator", SURE, both, new, function=name)
+    if name == "len" and type(code.values.get(inside)) is int:
+        yield code.edit("length of a number", SURE, node, inside, "len", variable=inside)
+    if name in REDUCTIONS and len(axes := [a for a in node.args if code.of(a).isdigit()]) > 1:
+        all_axes = code.span(axes[0])[0], code.span(axes[-1])[1]
+        yield code.edit(
+            "list for a tuple: bare", SURE, all_axes, f"({code.text[slice(*all_axes)]})", "axes"
+        )
+    if name in ("array", "full") and not node.keywords:
+        yield code.edit(
+            "whole numbers only", SURE, node, f"{function}({inside}, dtype=float)", "dtype"
+        )
     if name in MAKERS and len(given) > 1:
         yield code.edit("shape not in brackets", SURE, node, f"{function}(({inside}))")
     if isinstance(node.func, ast.Name) and hasattr(np, name):

@@ -12,7 +12,7 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding.families import IN_PYTHON, families, is_mechanical
 from bnlab.exercises.finding.mending import brackets, formula, indices, loops, python
-from bnlab.exercises.finding.mending.code import SURE, Code, Edit
+from bnlab.exercises.finding.mending.code import SURE, Code, Edit, names_in
 from bnlab.exercises.records import Cause
 from bnlab.exercises.running.attempts import Attempt, attempt
 from bnlab.exercises.running.cases import cases
@@ -29,6 +29,8 @@ FOLLOWED = 4  # of the edits that came nearest
 # These move whole lines, and are told at the first of them.
 WHOLE_LINES = {"inside the loop", "outside the loop", "total restarted", "total never reset"}
 WHOLE_LINES |= {"counter raised too early", "counter used twice", "total overwritten: no total"}
+WHOLE_LINES |= {"array changes while it is read"}
+UNHOOK = {"extra index", "wrong index", "wrong name"}  # these can take a loop's variable out of use
 
 
 class Test(NamedTuple):
@@ -108,6 +110,12 @@ class Mending:
                 ):
                     break
                 trial = self._after(edit, before)
+                if (
+                    edit.kind in UNHOOK
+                    and trial.done.outputs
+                    and _idle_loops(trial.source) > _idle_loops(before.source)
+                ):
+                    continue  # it works around the loop, and does not mend it
                 if all(trial.right) and self._passes_the_rest(trial.source):
                     passing.append(trial)
                 elif trial.trace.count > 1 and not _same(trial.done, before.done):  # it compiled
@@ -207,6 +215,14 @@ def endless_loop(exercise: Exercise, source: Source) -> Cause | None:
             line = max((number for number in loops if number <= stopped), default=loops[0])
             return Cause("endless loop").at(source.places[line - 1])
     return None
+
+
+def _idle_loops(source: Source) -> int:
+    """How many loops never use their variables."""
+    loops = [node for node in ast.walk(ast.parse(source.text)) if isinstance(node, ast.For)]
+    return sum(
+        not any(names_in(loop.target) & names_in(line) for line in loop.body) for loop in loops
+    )
 
 
 def _own_lines(statement: Any) -> range:
