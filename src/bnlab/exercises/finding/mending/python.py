@@ -16,6 +16,7 @@ from bnlab.exercises.finding.mending.code import (
     called,
     is_method,
     is_stored,
+    names_in,
 )
 from bnlab.nn import Parameter
 
@@ -33,7 +34,7 @@ def of(code: Code, node: Node) -> Edits:
             new = "; ".join(f"{code.of(each)} = {code.of(value)}" for each in targets)
             yield code.edit("two names for one array: chain", SURE, node, new)
         case ast.Expr(ast.Call() | ast.BinOp() as value) if called(value) != "print":
-            used = {code.of(each) for each in ast.walk(value) if isinstance(each, ast.Name)}
+            used = names_in(value)
             for name in (name for name in code.names_at(node) if name in used):
                 yield code.edit("result thrown away", SURE, node, f"{name} = {code.of(value)}")
         case ast.FunctionDef(body=[*_, last]) if node is not code.nodes[1] or node.col_offset:
