@@ -27,6 +27,7 @@ class Cause(Note):
     places: tuple[Place, ...] = ()  # where it is, if that is known
     mended: str = ""  # the first of those lines as it should be, if the slip is in Python
     could_go_there: bool = False  # it is something missing, for which that is one place of several
+    ends_a_crash: bool = False  # with it mended, the answer gets further
 
     def at(self, *places: Place, mended: str = "") -> "Cause":
         placed = copy(self)

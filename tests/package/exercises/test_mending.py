@@ -14,6 +14,7 @@ from bnlab.exercises import EXERCISES, check
 from bnlab.exercises.finding.families import FAMILIES, IN_PYTHON, families
 from bnlab.exercises.finding.mending import brackets, formula, indices, loops, python
 from bnlab.exercises.finding.mending.code import Code
+from bnlab.exercises.finding.mending.search import Mending
 from bnlab.exercises.records import Cause
 from bnlab.exercises.running.source import source_of
 from bnlab.exercises.wording import PHRASES
@@ -349,3 +350,32 @@ def test_each_slip_in_python_has_its_family_and_its_words():
     patterns = {Cause(kind).pattern for kind in IN_PYTHON}
     assert patterns <= named
     assert patterns <= known
+
+
+SHARED_ROWS = """def batch_norm_forward(x, gamma, beta, eps):
+    m, D = x.shape
+    x_hat = (x - x.mean(0)) / np.sqrt(x.var(0) + eps)
+    y = [[0.0] * D] * m
+    for i in range(m):
+        for j in range(D):
+            y[i][j] = gamma[j] * x_hat[i, j] + beta[j]
+    return y"""
+EARLY_RETURN = """def standardize(x, eps):
+    out = np.zeros(x.shape)
+    for j in range(x.shape[1]):
+        column = x[:, j]
+        out[:, j] = (column - column.mean()) / np.sqrt(column.var() + eps)
+        return out"""
+
+
+@pytest.mark.parametrize(
+    ("unknown", "text"),
+    [("one row many times", SHARED_ROWS), ("return inside the loop", EARLY_RETURN)],
+)
+def test_a_slip_that_no_edit_knows_gets_no_false_cause(unknown, text, monkeypatch):
+    assert check(*answer(text)).mistakes == (unknown,)
+    edits = Mending._edits
+    monkeypatch.setattr(
+        Mending, "_edits", lambda *given: [e for e in edits(*given) if e.kind != unknown]
+    )
+    assert check(*answer(text)).mistakes == ()

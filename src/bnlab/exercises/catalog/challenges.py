@@ -29,14 +29,14 @@ def _telling_batch(x: Array) -> Note:
     if gap > 0.5:
         return Note(
             "praise",
-            "The two formulas differ by {gap:.2f} on your batch, whose σ is {sigma:.2g}.",
+            "The two formulas differ by {gap:.2f} on your batch, whose σ is {sigma:.4g}.",
             **facts,
         )
     close = Note("close", "The two formulas differ by only {gap:.2g}.", **facts)
     if spread > 3e-4:
         return Cause(
             "spread too large",
-            "Your batch has σ = {sigma:.2g}, and beside that, ε counts for too little in (1.3).",
+            "Your batch has σ = {sigma:.4g}, and beside that, ε counts for too little in (1.3).",
             **facts,
         ).then(close)
     return Cause(

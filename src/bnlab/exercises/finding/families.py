@@ -105,22 +105,34 @@ def reconciled(
     if sum(edit.pattern in LOOSE for edit in edits) > 1 and not are_all:
         return []
     told: list[Cause] = []
-    for k, edit in enumerate(edits):
+    see = Note("see", equations=equations)
+    for edit in edits:
         is_math = not is_mechanical(edit) and edit.kind != "brackets: missing"
         same = [slip for slip in slips if _is_one_slip(edit, slip) or (slip.phrase and is_math)]
         if len({slip.pattern for slip in same} if len(edits) == 1 else same) > 1:
             same = []  # the edit is the plainer story
         if len(edits) > 1 and is_math and are_all and (not same or same[0] in told):
             return []
-        if not same and edit.pattern in LOOSE and any(e.places == edit.places for e in edits[:k]):
-            continue  # it may only finish what the earlier edit of its line began
+        if not same and len(edits) > 1:
+            if edit.pattern in LOOSE and not edit.ends_a_crash and edit is edits[-1]:
+                continue  # it may only undo a side effect of the other edit
+            if _may_be_a_detour(edit, edits):
+                return []
         same = [slip for slip in same if slip not in told]
-        see = [] if is_mechanical(edit) else [Note("see", equations=equations)]
+        is_needless = is_mechanical(edit) or any(see in cause.more for cause in told)
         placed = [slip.at(*edit.places, mended=edit.mended) for slip in same]
-        for cause in placed or [edit.then(*see)]:
+        for cause in placed or [edit if is_needless else edit.then(see)]:
             cause.could_go_there = edit.pattern in MISSING
             told.append(cause)
     return sorted(told, key=lambda cause: slips.index(cause) if cause in slips else -1)
+
+
+def _may_be_a_detour(edit: Cause, edits: list[Cause]) -> bool:
+    """Several edits can pass by working around one slip, so each needs a witness of its own."""
+    ignored = {edit.pattern} | (LOOSE if is_mechanical(edit) else set())
+    others = [each for each in edits if each.pattern not in ignored]
+    shares_a_line = any(set(edit.places) & set(each.places) for each in others)
+    return shares_a_line or not (edit is edits[-1] or edit.ends_a_crash or is_mechanical(edit))
 
 
 def _is_one_slip(edit: Cause, slip: Cause) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import permutations
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.diagnosis import Diagnosis
-from bnlab.exercises.finding.families import families, reconciled
+from bnlab.exercises.finding.families import reconciled
 from bnlab.exercises.finding.mending.search import (
     MANY_LINES,
     Mending,
@@ -24,7 +23,7 @@ from bnlab.exercises.records import Cause, Crash, Example, Finding, Place
 from bnlab.exercises.running.attempts import Watcher, attempt, in_our_order, reordered
 from bnlab.exercises.running.cases import Case, cases
 from bnlab.exercises.running.comparing import agree, all_agree, answer
-from bnlab.exercises.running.source import EndlessError, Source, Trace
+from bnlab.exercises.running.source import Source, Trace
 from bnlab.inputs import Array
 from bnlab.words import Note
 
@@ -121,19 +120,9 @@ class Marking:
         tests = [Test(self.exercise, case.values, self.adapt) for case in (first, *others)]
         hints = [each for each in found if isinstance(each, Cause)]
         mending = Mending(self.source, [*tests, *self.passed], self._right_values(first), hints)
-        if trial := mending.mend():
-            return [*reconciled(trial.causes, hints, is_explained, self.exercise.reference)]
-        # A slip in Python may hide one in the steps, which no edit reaches.
-        if mending.partial and not is_explained:
-            nearest = max(mending.partial, key=lambda trial: trial.nearness - 2 * trial.cost)
-            with suppress(EndlessError), Trace(5 * MANY_LINES):
-                rest = Marking(self.exercise, nearest.source.twin(), None, self.adapt).find()
-                slips = [
-                    n for n in rest.notes if isinstance(n, Cause) and (families(n) or n.phrase)
-                ]
-                if slips == rest.notes and len({slip.pattern for slip in slips}) == 1:
-                    return [*nearest.causes, *rest.notes]
-        return []
+        trial = mending.mend()
+        causes = trial.causes if trial else []
+        return [*reconciled(causes, hints, is_explained, self.exercise.reference)]
 
     def _right_values(self, case: Case) -> list[Array]:
         formulas, values = (

@@ -209,6 +209,8 @@ def _name(code: Code, node: Node) -> Edits:
             alike = type(value) is type(other) and getattr(value, "shape", 0) == getattr(
                 other, "shape", 0
             )
+            if not alike and _sets_up(code, node):
+                continue
             cost = 1.1 * LIKELY if alike else POSSIBLE
             cost += SURE * (is_stored(node) or _is_the_only_use(code, node))
             yield code.edit("wrong name", cost, node, name, (old, name, node.lineno))
@@ -250,9 +252,26 @@ def _is_term(code: Code, node: Node) -> bool:
         called(node) == "len" or re.fullmatch(r"\w+\.shape\[.+\]", code.of(node))
     ):
         return False  # a size is right as it is, and the place is where it is used
+    if _sets_up(code, node):
+        return False
     if isinstance(parent, ast.Call):
         return node in parent.args and called(parent) not in ("range", "len", "zeros", "reshape")
     return _is_result(code, node) or isinstance(parent, ast.BinOp)
+
+
+def _sets_up(code: Code, node: Node) -> bool:
+    """Whether its line only makes an array for other lines to write into.
+
+    Almost any edit there makes a new array, and so would seem to mend one that is shared.
+    """
+    line = next((each for each in code.above(node) if isinstance(each, ast.stmt)), None)
+    if not isinstance(line, ast.Assign):
+        return False
+    filled: list[Node] = [n for n in code.nodes if isinstance(n, ast.Subscript) and is_stored(n)]
+    if isinstance(line.value, ast.Name) or called(line.value).startswith("zeros"):
+        filled += [n.target for n in code.nodes if isinstance(n, ast.AugAssign)]
+    names = {code.of(each).partition("[")[0] for each in filled}
+    return any(code.of(target) in names for target in line.targets)
 
 
 def _is_made_once(code: Code, node: Node) -> bool:

@@ -109,14 +109,8 @@ def _indented(code: Code, first: int, last: int, by: int) -> tuple[Change, ...]:
 
 def _start(code: Code, loop: Node) -> Edits:
     """A total or a list is started once too often, or once too seldom."""
-    changed = {code.of(n.target) for n in ast.walk(loop) if isinstance(n, ast.AugAssign)}
-    changed |= {
-        code.of(n.func.value) for n in code.nodes if called(n) == "append" and loop in code.above(n)
-    }
-    changed |= {
-        code.of(n.value) for n in ast.walk(loop) if isinstance(n, ast.Subscript) and is_stored(n)
-    }
-    changed |= {code.of(n) for n in ast.walk(loop) if isinstance(n, ast.Name) and is_stored(n)}
+    written = (n for n in ast.walk(loop) if is_stored(n))
+    changed = _totals(loop) | {code.of(n).partition("[")[0] for n in written}
     for each in code.nodes:
         if not isinstance(each, ast.Assign) or (name := code.of(each.targets[0])) not in changed:
             continue

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bnlab.exercises.exercise import Exercise, Function
-from bnlab.exercises.finding.families import IN_PYTHON, families, is_mechanical
+from bnlab.exercises.finding.families import IN_PYTHON, families
 from bnlab.exercises.finding.mending import brackets, formula, indices, loops, python
 from bnlab.exercises.finding.mending.code import SURE, Code, Edit, names_in
 from bnlab.exercises.records import Cause
@@ -90,7 +90,6 @@ class Mending:
         self.hinted = {family for hint in hints for family in families(hint)}
         self.known = {fingerprint(value) for value in steps} - {fingerprint(0.0), ""}
         self.start = self._try(source, [], 0)
-        self.partial: list[Trial] = []  # whose edits are needed, though they are not enough
 
     def mend(self) -> Trial | None:
         """The likeliest edits after which the answer passes."""
@@ -123,16 +122,7 @@ class Mending:
             if passing:
                 return max(passing, key=lambda trial: trial.nearness - 0.1 * len(trial.trace.lines))
             followed = sorted(tried, key=lambda trial: -trial.nearness)[:FOLLOWED]
-            self.partial += [trial for trial in tried if self._is_a_step_forward(trial)]
         return None
-
-    def _is_a_step_forward(self, trial: Trial) -> bool:
-        """Whether plain slips in Python are gone with the crash, or a suspect loop is put right."""
-        is_plain = trial.cost < 1.25 and all(
-            is_mechanical(cause) and cause.kind != "undefined name" for cause in trial.causes
-        )
-        has_helped = trial.is_suspect or self.start.done.crash is not None
-        return is_plain and has_helped and bool(trial.done.outputs)
 
     def _edits(self, trial: Trial) -> list[Edit]:
         """Those on lines that ran. Later ones come first, as they claim the least."""
@@ -178,7 +168,9 @@ class Mending:
         shown = new.text.split("\n")[lines[0]].strip() if is_in_python else ""
         shown = shown if old.text.split("\n")[lines[0]].strip() == old.places[lines[0]].line else ""
         cause = cause.at(*(old.places[line] for line in lines), mended=shown)
-        return self._try(new, [*before.causes, cause], before.cost + edit.cost)
+        trial = self._try(new, [*before.causes, cause], before.cost + edit.cost)
+        cause.ends_a_crash = bool(before.done.crash) and not _same(trial.done, before.done)
+        return trial
 
     def _try(self, source: Source, causes: list[Cause], cost: float) -> Trial:
         done, trace, right = self._run(source, 0, FEW_LINES)
