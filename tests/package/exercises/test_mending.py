@@ -379,3 +379,21 @@ def test_a_slip_that_no_edit_knows_gets_no_false_cause(unknown, text, monkeypatc
         Mending, "_edits", lambda *given: [e for e in edits(*given) if e.kind != unknown]
     )
     assert check(*answer(text)).mistakes == ()
+
+
+def test_an_edit_that_only_gets_past_a_crash_is_not_its_cause():
+    text = "def batch_statistics(x):\n    sum = x.sum(0)\n    mu = sum / len(x)\n"
+    text += "    return mu, sum((x - mu) ** 2) / len(x)"
+    assert check(*answer(text)).mistakes == ("function hidden",)
+    text = "def batch_statistics(x):\n    return tidy(x.mean(0)), x.var(0)"
+    assert check(*answer(text)).mistakes == ("undefined name",)
+
+
+def test_a_loops_variable_is_not_taken_for_a_stray_value():
+    text = """def one_step(inputs, targets, w, lr):
+    slopes = []
+    for x in inputs:
+        for t in targets:
+            slopes.append(2 * (w * x - t) * x)
+    return w - lr * sum(slopes) / len(slopes)"""
+    assert "`x`" not in check(*answer(text)).message

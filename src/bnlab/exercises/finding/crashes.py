@@ -4,6 +4,7 @@ A Cause is given only where the values prove it. Otherwise a Note says what to l
 """
 
 import ast
+import builtins
 import inspect
 import math
 import re
@@ -180,6 +181,10 @@ def _by_the_values(
             return Cause("^ for **")
         case _, TypeError() if any(isinstance(value, Parameter) for value in values):
             return Cause("parameter without .value")
+        case ast.Call(ast.Name(name)), TypeError() if hasattr(builtins, name) and not callable(
+            given.get(name, len)
+        ):
+            return Cause("function hidden", variable=name)
         case ast.Call(function), TypeError() if values and not callable(
             given.get(code.of(function), len)
         ):

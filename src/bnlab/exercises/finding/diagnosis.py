@@ -143,6 +143,8 @@ class Diagnosis:
                 repeats = Cause("shape of {output}: repeats", output=names[i], **shapes)
                 self._settle([i], *[repeats] * (not best.slips))
         for name, slips in found.items():
+            if self.wrong and sum(not each.is_rival for each in slips) > 1:
+                continue  # several slips can mimic another, which has spoilt the other outputs too
             for each in slips:  # a slip in a shared step may have been made for one output only
                 others = [found.get(other, []) for other in each.feeds & set(names)]
                 if not all(any(o.step == each.step for o in theirs) for theirs in others):

@@ -34,10 +34,10 @@ FAMILIES = {
     "wrong power in {step} | power left out of {step} | half for a root | "
     "biased running variance | wrong correction | extra correction | "
     "factor of {factor} in {step} | {argument} ignored | fixed size",
-    "name": "wrong name | wrong count in {step} | undefined name | notebook variable {variable} | "
-    "self. missing | parameter without .value | unpacked in another order | "
-    "{used} for {term} in {step} | {first} and {second} swapped | momentum reversed | "
-    "arguments in another order",
+    "name": "function hidden | wrong name | wrong count in {step} | undefined name | notebook "
+    "variable {variable} | self. missing | parameter without .value | unpacked in another order | "
+    "{used} for {term} in {step} | {first} and {second} swapped | momentum reversed | arguments "
+    "in another order",
     "index": "round brackets for an index | wrong index | count for indices | floats for indices "
     "| index missing | extra index | indices swapped | row for column | whole columns picked | no "
     "such place in the list | slice leaves values out",
@@ -91,7 +91,7 @@ def families(cause: Cause) -> set[str]:
 
 def is_mechanical(cause: Cause) -> bool:
     """Whether it is a slip in Python or in a loop, which the steps of the math know nothing of."""
-    of_names = {"undefined name", "notebook variable {variable}"}
+    of_names = {"undefined name", "notebook variable {variable}", "function hidden"}
     return cause.pattern in IN_PYTHON | of_names or "loop" in families(cause)
 
 
@@ -125,6 +125,13 @@ def reconciled(
             cause.could_go_there = edit.pattern in MISSING
             told.append(cause)
     return sorted(told, key=lambda cause: slips.index(cause) if cause in slips else -1)
+
+
+def goes_around(edits: list[Cause], crash: Note) -> bool:
+    """Whether the values at the crash show a cause, which edits of the math only get past."""
+    if not isinstance(crash, Cause) or not is_mechanical(crash):
+        return False
+    return not any(is_mechanical(edit) or families(edit) & families(crash) for edit in edits)
 
 
 def _may_be_a_detour(edit: Cause, edits: list[Cause]) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.diagnosis import Diagnosis
-from bnlab.exercises.finding.families import reconciled
+from bnlab.exercises.finding.families import goes_around, reconciled
 from bnlab.exercises.finding.mending.search import (
     MANY_LINES,
     Mending,
@@ -46,7 +46,9 @@ class Marking:
     ) -> None:
         self.exercise, self.source, self.adapt, self.passed = exercise, source, adapt, passed
         function = adapt(given)
-        self.does_more = function is not given  # then its local values may match no step
+        # The local values of a class or of a loop may be right, and still match no step.
+        has_loop = source and re.search(r"(?m)^\s*(for|while) ", source.text)
+        self.does_more = function is not given or bool(has_loop)
         self.cases = [
             case
             for case in cases()
@@ -122,6 +124,10 @@ class Marking:
         mending = Mending(self.source, [*tests, *self.passed], self._right_values(first), hints)
         trial = mending.mend()
         causes = trial.causes if trial else []
+        if causes and done.crash:
+            why, _ = crashes.explain(done.crash, self.source, self._twins_crash(first))
+            if goes_around(causes, why):
+                return []
         return [*reconciled(causes, hints, is_explained, self.exercise.reference)]
 
     def _right_values(self, case: Case) -> list[Array]:

@@ -52,6 +52,8 @@ MENDS: Phrases = {
     "takes square ones.",
     "not a function: either": "In `{old}`, round brackets try to call something that is not a "
     "function. A product needs its `*`, and an index takes square brackets.",
+    "function hidden": "Your variable `{variable}` hides Python's function of that name. Give the "
+    "variable another name.",
     "comma for an operator": "`{function}` works on one array, and the comma in `{old}` gives it "
     "two. An operator belongs in its place.",
     "not a function: size": "An array's `size` counts all its numbers. The length of one axis is "
