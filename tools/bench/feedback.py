@@ -36,7 +36,7 @@ MORE_KINDS = {
     "not saved in self | wrong start of {array} | running variance in backward | "
     "parameters changed | undefined name | saved x_hat overwritten | layers share their state | "
     "backward does not return dx",
-    "name": "not saved in self | running statistics not stored | gradient of {array} not stored | "
+    "name": "{argument} ignored | not saved in self | running statistics not stored | gradient of {array} not stored | "
     "running variance in backward | no such attribute | np. missing | dvar and dmu ignored | "
     "no {method}",
     "function": "no axis in {step} | count off by one | {used} for {term} in {step} | "
@@ -54,14 +54,14 @@ MORE_KINDS = {
     "padding counted | wrong divisor of the logits | root of the number of tokens | "
     "variance divided by the count | wrong batch size | size for number of groups | "
     "wrong start of {array}",
-    "axis": "root of the number of tokens | wrong batch size | one ratio for all channels | "
+    "axis": "list for a tuple | extra sum in {step} | root of the number of tokens | wrong batch size | one ratio for all channels | "
     "means across the batches | variance within the batches",
     "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | "
     "one row many times",
     "index": "shape for a size | counter stands still | left from another loop",
     "loop": "padding counted | wrong count in {step} | wrong name | one row many times | "
     "two names for one array | no such place in the list",
-    "operator": "normalizes again | gradients add up | not a function",
+    "operator": "extra {term} in {step} | normalizes again | gradients add up | not a function",
 }
 
 

@@ -142,9 +142,11 @@ class Diagnosis:
                 shapes = {"yours": self.yours[i][0].shape, "right": self.rights[i][0].shape}
                 repeats = Cause("shape of {output}: repeats", output=names[i], **shapes)
                 self._settle([i], *[repeats] * (not best.slips))
+        unexplained = {names[i] for i in self.wrong}
         for name, slips in found.items():
-            if self.wrong and sum(not each.is_rival for each in slips) > 1:
-                continue  # several slips can mimic another, which has spoilt the other outputs too
+            are_several = sum(not each.is_rival for each in slips) > 1
+            if unexplained and (are_several or any(each.feeds & unexplained for each in slips)):
+                continue  # they may only mimic another slip, which has spoilt those outputs too
             for each in slips:  # a slip in a shared step may have been made for one output only
                 others = [found.get(other, []) for other in each.feeds & set(names)]
                 if not all(any(o.step == each.step for o in theirs) for theirs in others):

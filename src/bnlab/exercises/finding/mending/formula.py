@@ -66,16 +66,23 @@ def of(code: Code, node: Node) -> Edits:
             )
             read = {code.of(n) for n in code.nodes if type(n) is ast.Name and not is_stored(n)}
             used = [each for each in parts if not is_stored(each) or code.of(each) in read]
+            cost = 0.8 * LIKELY + SURE * is_stored(node)
+            cost = SURE if is_stored(node) and _is_packed_otherwise(code, parts) else cost
             for a, b in combinations(used, 2):
-                edit = code.edit(
-                    kind, 0.8 * LIKELY + SURE * is_stored(node), a, code.of(b), old=code.of(node)
-                )
+                edit = code.edit(kind, cost, a, code.of(b), old=code.of(node))
                 edit.changes += ((*code.span(b), code.of(a)),)
                 yield edit
     if _is_variable(code, node):
         yield from _name(code, node)
     if _is_term(code, node):
         yield from _missing(code, node)
+
+
+def _is_packed_otherwise(code: Code, parts: list[Node]) -> bool:
+    """Whether some line puts the same names into a tuple, in another order."""
+    names = list(map(code.of, parts))
+    tuples = ([*map(code.of, n.elts)] for n in code.nodes if isinstance(n, ast.Tuple))
+    return any(each != names and sorted(each) == sorted(names) for each in tuples)
 
 
 def _operation(code: Code, node: Node) -> Edits:
