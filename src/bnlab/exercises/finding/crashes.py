@@ -232,7 +232,7 @@ def _by_the_values(
         case ast.Subscript(), ValueError():
             return Note("does not fit")
         case ast.Tuple(), ValueError() | TypeError():
-            return Note("cannot unpack", count=len(node.elts))
+            return Cause("wrong number of names", count=len(node.elts))
         case ast.Call(), ValueError() if called(node) == "reshape":
             return Note("cannot reshape")
     return None

@@ -16,6 +16,8 @@ from bnlab.words import Note
 
 Outputs = list[list[Array]]  # for each output, its value in each case
 
+LEFT_OUT = "{term} left out of {step}"
+
 
 class Diagnosis:
     """`causes` holds what was found, and `wrong` the positions of the outputs left unexplained.
@@ -147,6 +149,10 @@ class Diagnosis:
             are_several = sum(not each.is_rival for each in slips) > 1
             if unexplained and (are_several or any(each.feeds & unexplained for each in slips)):
                 continue  # they may only mimic another slip, which has spoilt those outputs too
+            told = [each.cause(self.exercise.reference) for each in slips if each.slip.kind]
+            if any(c.phrase for c in told) and any(c.pattern == LEFT_OUT for c in told):
+                self.wrong.append(names.index(name))
+                continue  # what is left out may be just what the other formula has added
             for each in slips:  # a slip in a shared step may have been made for one output only
                 others = [found.get(other, []) for other in each.feeds & set(names)]
                 if not all(any(o.step == each.step for o in theirs) for theirs in others):

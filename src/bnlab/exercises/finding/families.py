@@ -8,9 +8,9 @@ from bnlab.exercises.records import Cause
 from bnlab.words import Note
 
 FAMILIES = {
-    "brackets": "brackets | wrong way round | brackets in {step} | wrong order in {step} | "
-    "eps outside the root | square outside {step} | product outside {total} in {step} | "
-    "root of each term",
+    "brackets": "square brackets for grouping | brackets | wrong way round | brackets in {step} | "
+    "wrong order in {step} | eps outside the root | square outside {step} | product outside "
+    "{total} in {step} | root of each term",
     "operator": "wrong operator | wrong sign | wrong way round | ^ for ** | // for / | "
     "fraction for a size | flipped sign in {step} | wrong operation in {step} | "
     "{step} upside down | * for ** in {step} | mask inverted | comma for an operator | "
@@ -41,22 +41,23 @@ FAMILIES = {
     "index": "round brackets for an index | wrong index | count for indices | floats for indices "
     "| index missing | extra index | indices swapped | row for column | whole columns picked | no "
     "such place in the list | slice leaves values out",
-    "loop": "array changes while it is read | loop without zip | loop without enumerate | "
-    "counter used twice | total not started at 0 | counter raised too early | "
-    "loop skips the first | loop skips the last | loop runs too far | loop counts from 1 | "
-    "loop takes long steps | loop over a number | loop over values | "
-    "loop over a range of values | loop along the wrong axis | loop of the wrong length | "
-    "loop left early | endless loop | return inside the loop | inside the loop | "
-    "outside the loop | total overwritten | += for = | total used too early | "
-    "left from another loop | counter stands still | loop variable replaced | total restarted | "
-    "total never reset | last term only in {step} | total never reset in {step}",
+    "loop": "loops where one should be | array changes while it is read | loop without zip | loop "
+    "without enumerate | counter used twice | total not started at 0 | counter raised too early | "
+    "loop skips the first | loop skips the last | loop runs too far | loop counts from 1 | loop "
+    "takes long steps | loop over a number | loop over values | loop over a range of values | "
+    "loop along the wrong axis | loop of the wrong length | loop left early | endless loop | "
+    "return inside the loop | inside the loop | outside the loop | total overwritten | += for = | "
+    "total used too early | left from another loop | counter stands still | loop variable "
+    "replaced | total restarted | total never reset | last term only in {step} | total never "
+    "reset in {step}",
     "term": "term missing | extra term | power missing | {term} left out of {step} | "
     "extra {term} in {step} | factor repeated in {step} | factor of {factor} in {step} | "
     "{argument} ignored | mask ignored | eps added to {step} | eps added twice | eps squared | "
     "extra square in {step} | power left out of {step} | variance squared | mean not squared | "
     "biased running variance | extra correction | sum for mean in {step} | mean for sum in {step}",
-    "result": "results in another order | two names for one array | value not returned | "
-    "result thrown away | results in one array | one row many times",
+    "result": "helper only prints | wrong number of names | results in another order | two names "
+    "for one array | value not returned | result thrown away | results in one array | one row "
+    "many times",
 }
 # These show the mended line, as the slip is in Python and gives none of the math away.
 IN_PYTHON = {
@@ -71,7 +72,7 @@ IN_PYTHON = {
     *("result thrown away", "results in one array", "loop variable replaced"),
     *("result of append kept", "total not started at 0", "undefined name: capital"),
     *("loop without zip", "loop without enumerate", "floats for indices", "length of a number"),
-    *("round brackets for an index",),
+    *("round brackets for an index", "square brackets for grouping", "helper only prints"),
 }
 # What is missing can often go in any of several lines.
 MISSING = {"term missing", "power missing", "root missing", "sum missing"}
@@ -113,6 +114,8 @@ def reconciled(
             same = []  # the edit is the plainer story
         if len(edits) > 1 and is_math and are_all and (not same or same[0] in told):
             return []
+        if not same and edit.pattern in ("root missing", "sum missing") and len(edits) == 1:
+            return []  # the steps know where these belong, so here it only happens to pass
         if not same and len(edits) > 1:
             if edit.pattern in LOOSE and not edit.ends_a_crash and edit is edits[-1]:
                 continue  # it may only undo a side effect of the other edit

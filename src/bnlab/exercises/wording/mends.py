@@ -63,6 +63,10 @@ MENDS: Phrases = {
     "given stays as it was. Give the result a name.",
     "results in one array": "Results of different shapes do not fit in one array. Return them "
     "with a comma between them.",
+    "helper only prints": "`{function}` prints its result, so its caller gets None. It must "
+    "`return` it.",
+    "square brackets for grouping": "The square brackets in `{old}` make a list. Round ones group "
+    "a sum or a difference.",
     "value not returned": "`{function}` does not return all that its caller needs.",
     "wrong arguments: call": "The call does not match the definition, which is "
     "`{function}({arguments})`.",
@@ -134,6 +138,8 @@ MENDS: Phrases = {
     "first item. Raise it at the end of the turn.",
     "counter used twice": "This loop counts with `{variable}`, as the loop around it does, and so "
     "overwrites that count. Give it a name of its own.",
+    "loops where one should be": "A loop inside a loop pairs every item with every other. One "
+    "loop over `zip(...)` pairs each with its own.",
     "loop without zip": "A loop over `{old}` gives each of them whole. `zip` pairs up their items.",
     "loop without enumerate": "A loop over `{old}` gives only its items. `enumerate` gives each "
     "with its index.",
@@ -209,8 +215,8 @@ MENDS: Phrases = {
     "axis, with one index for each axis at most.",
     "no axis to index": "A single number cannot take an index.",
     "does not fit": "What you store does not fit the place where you put it. Compare their shapes.",
-    "cannot unpack": "There are {count} names on the left, so the right must give exactly as many "
-    "values.",
+    "wrong number of names": "There are {count} names on the left, so the right must give exactly "
+    "as many values.",
     "cannot reshape": "A new shape must hold exactly as many numbers as the old one.",
     "is an array": "`{value}` was an array of shape {shape}.",
     "is a whole number": "`{value}` was the whole number {number}.",

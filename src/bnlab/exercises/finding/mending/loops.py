@@ -164,6 +164,13 @@ def _turns(code: Code, loop: Node) -> Edits:
     indent, first = " " * loop.body[0].col_offset, code.span(loop.body[0])[0]
     stored = {code.of(n) for n in ast.walk(loop) if is_stored(n)}
     counter = code.of(loop.target)
+    match loop.body:
+        case [ast.For() as inner] if not names_in(loop.target) & names_in(inner.iter):
+            both = f"({counter}), ({code.of(inner.target)})"
+            paired = f"zip({code.of(loop.iter)}, {code.of(inner.iter)})"
+            texts = {loop.target: both, loop.iter: paired, inner.target: "_", inner.iter: "[0]"}
+            changes = tuple((*code.span(node), text) for node, text in texts.items())
+            yield Edit("loops where one should be", LIKELY, changes)
     if counter in code.counters_at(loop):
         uses = [n for n in ast.walk(loop) if isinstance(n, ast.Name) and n.id == counter]
         changes = tuple((*code.span(n), counter + "_") for n in uses)

@@ -41,6 +41,8 @@ def of(code: Code, node: Node) -> Edits:
             yield from _result(code, node, last)
         case ast.Return(ast.Call(args=[ast.List() as parts]) as call) if called(call) == "array":
             yield code.edit("results in one array", SURE, call, code.of(parts)[1:-1])
+        case ast.List([ast.BinOp() as inner]) if isinstance(code.parent[node], ast.BinOp):
+            yield code.edit("square brackets for grouping", SURE, node, f"({code.of(inner)})", "[]")
         case ast.List([ast.Constant(int()), _, *_]):
             yield code.edit("list for a tuple", SURE, node, f"({code.of(node)[1:-1]})", "tuple")
         case ast.Name("true" | "false" | "none" as name):
@@ -77,6 +79,10 @@ def _is_called(code: Code, node: Node) -> bool:
 
 def _result(code: Code, helper: Node, last: Node) -> Edits:
     """A helper or a method does not hand back all that it has worked out."""
+    match last:
+        case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])):
+            new = f"return {code.of(shown)}"
+            yield code.edit("helper only prints", SURE, last, new, function=helper.name)
     for name in code.names_at(last) if helper.name != "__init__" else ():
         if isinstance(last, ast.Return) and last.value:
             new = f"{code.of(last)}, {name}"
