@@ -28,7 +28,7 @@ LAYERS: Phrases = {
     "gradient of {array} not stored": "`self.{array}.grad` is still 0, so {array} would never "
     "learn. Store it there.",
     "saved x_hat overwritten": "`backward` finds `y` where it needs x̂. Look at what `forward` "
-    "saves. After `y = x_hat`, both names mean one array, so `y *= ...` changes x̂ too.",
+    "saves, and whether that has been scaled and shifted by the time `backward` reads it.",
     "running variance in backward": "`backward` divides by the root of the running variance. "
     "Equation (3.7) needs the s that `forward` divided by, which is the batch's own. Save it in "
     "`self`.",

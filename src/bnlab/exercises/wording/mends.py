@@ -26,7 +26,8 @@ MENDS: Phrases = {
     "function. Leave them out, and use square brackets for an index.",
     "not a function: product": "In `{old}`, round brackets try to call something that is not a "
     "function. A product needs its `*`.",
-    "no such attribute": "There is nothing called `{attribute}` there. Check its spelling.",
+    "no such attribute": "There is nothing called `{attribute}` there. Check its spelling, and "
+    "what kind of value stands before the dot.",
     "no such attribute: near": "There is nothing called `{attribute}` there. Did you mean "
     "`{near}`?",
     "no such attribute: in np": "An array has no method `{attribute}`. It is a function: "
@@ -83,8 +84,8 @@ MENDS: Phrases = {
     "it out before you use it.",
     "undefined name: too early": "A variable is used before it has a value. Give it one first, "
     "such as 0 for a total.",
-    "undefined name: attribute": "`self.{variable}` has not been set at that point. Check its "
-    "spelling, and set it before you use it.",
+    "undefined name: attribute": "`self.{variable}` has not been set at that point. Only what a "
+    "method has stored in `self` can be read from it.",
     "keepdims missing": "The `{function}` drops its axis, so the result lies along the wrong one. "
     "`keepdims=True` keeps that axis, with length 1.",
     "keepdims too many": "`keepdims=True` leaves an axis of length 1 that is not wanted here.",
@@ -149,10 +150,9 @@ MENDS: Phrases = {
     "count for indices": "`{old}` is the number of rows. To pick from each row, you need the "
     "index of each.",
     "slice leaves values out": "The slice `{old}` leaves out some of the values.",
-    "wrong index": "`{old}` has the wrong index. Look at which one counts the rows, and which the "
-    "columns.",
-    "index missing": "Here `{old}` holds many numbers, where you need one of them. It lacks an "
-    "index.",
+    "wrong index": "`{old}` has the wrong index. Look at what each of your counters counts.",
+    "index missing": "Here `{old}` holds many numbers, where you need only one of them, or one "
+    "row. It lacks an index.",
     "extra index": "`{old}` has an index too many.",
     "indices swapped": "In `{old}`, the two indices have changed places. The row comes first, and "
     "then the column.",

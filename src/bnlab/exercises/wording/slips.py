@@ -15,8 +15,10 @@ SLIPS: Phrases = {
     "mask ignored": "{step} takes no notice of the mask, so the padding counts as words.",
     "sign of gamma lost": "{step} loses the sign of `gamma`.",
     "eps added to {step}": "You add eps to {step}, where it has no place.",
-    "factor of {factor} in {step}: large": "{step} is too large, by a factor of {factor}.",
-    "factor of {factor} in {step}: small": "{step} is too small, by a factor of {factor}.",
+    "factor of {factor} in {step}: large": "{step} is too large, by a factor of {factor}. Or it "
+    "is right, and counts that much more where you use it.",
+    "factor of {factor} in {step}: small": "{step} is too small, by a factor of {factor}. Or it "
+    "is right, and counts that much less where you use it.",
     "extra square in {step}": "{step} is squared once too often.",
     "extra root in {step}": "{step} goes through one root too many.",
     "extra sum in {step}": "In {step}, you take one sum too many, {way}.",
