@@ -9,7 +9,8 @@ import torch
 from torch import nn
 from torch.utils.data import DataLoader, TensorDataset
 
-from bnlab import datasets
+from bnlab import clinic, datasets
+from bnlab.clinic.measuring.protecting import copy_of
 
 DIGITS = datasets.halved(datasets.mnist())
 X, X_VAL = (torch.tensor(x).reshape(-1, 1, 14, 14) for x in (DIGITS.x_train, DIGITS.x_val))
@@ -80,6 +81,23 @@ def trained(model, batches, steps=180):
 def accuracy(model, x=X_VAL):
     with torch.no_grad():
         return (logits(model(x)).argmax(1) == Y_VAL).float().mean().item()
+
+
+def codes(report):
+    return [fault.code for fault in report.faults]
+
+
+def names_for_a_fix(model, train, val=None, call=None):
+    """What a reader of the README has."""
+    names = {"model": copy_of(model), "train_loader": train, "val_loader": val}
+    return names | {"clinic": clinic, "call": call}
+
+
+def after_fix(model, train, val=None, call=None):
+    """Run the first fault's lines, as the user would."""
+    names = names_for_a_fix(model, train, val, call)
+    exec(clinic.diagnose(model, train, val, call=call).faults[0].fix, names)
+    return names.get("repaired", names["model"])
 
 
 class Case(NamedTuple):

@@ -1,19 +1,30 @@
 """`diagnose` on trained networks: it finds each fault, invents none, and its fixes work."""
 
+import ast
 import copy
 from itertools import product
 
 import pytest
 import torch
-from patients import ARCHITECTURES, X_VAL, X, Y, accuracy, cases, dense, loader, norms_of, trained
+from patients import (
+    ARCHITECTURES,
+    X_VAL,
+    X,
+    Y,
+    accuracy,
+    after_fix,
+    cases,
+    codes,
+    dense,
+    loader,
+    names_for_a_fix,
+    norms_of,
+    trained,
+)
 from published import PUBLISHED, timm_resnet_v2
 from torch import nn
 
 from bnlab import clinic
-
-
-def codes(report):
-    return [fault.code for fault in report.faults]
 
 
 @pytest.mark.parametrize(
@@ -27,15 +38,7 @@ def test_the_true_fault_comes_first_and_none_is_invented(name, seed):
         for fault in report.faults:
             assert fault.layers
             assert all(case.model.get_submodule(n) in norms_of(case.model) for n in fault.layers)
-            compile(fault.fix, "fix", "exec")
-
-
-def after_fix(model, train, val=None, call=None):
-    """Run the first fault's lines, as the user would."""
-    given = {"model": copy.deepcopy(model), "train_batches": train, "val_batches": val}
-    namespace = given | {"torch": torch, "clinic": clinic, "call": call}
-    exec(clinic.diagnose(model, train, val, call=call).faults[0].fix, namespace)
-    return namespace.get("repaired", namespace["model"])
+            exec(fault.fix, names_for_a_fix(case.model, case.train, case.val))
 
 
 @pytest.mark.parametrize("label", ["stale", "poisoned", "momentum", "training mode"])
@@ -116,9 +119,12 @@ def test_the_tokens_of_one_sentence_do_not_count_as_sorting():
     assert "Whether the batches are shuffled" in " ".join(report.unchecked)
 
 
-def test_a_short_last_batch_is_no_fault():
+def test_a_short_last_batch_is_a_fault_only_if_it_has_one_sample():
     model = cases(dense, 0)["healthy"].model
-    assert codes(clinic.diagnose(model, X[:641].split(64), X_VAL[:300].split(1))) == []
+    assert codes(clinic.diagnose(model, X[:660].split(64), X_VAL[:300].split(1))) == []
+    (fault,) = clinic.diagnose(model, X[:641].split(64)).faults
+    assert fault.code == "small_batches"
+    assert "drop_last=True" in fault.fix
 
 
 def test_timms_subclass_with_the_activation_inside():
@@ -139,12 +145,12 @@ def test_a_fix_prepares_the_input_as_the_diagnosis_did():
     assert "momentum is only 0.001" in clinic.diagnose(case.model, case.train).faults[0].evidence
 
 
-@pytest.mark.parametrize("label", ["sorted", "pairs"])
-def test_the_fix_gives_better_batches(label):
+@pytest.mark.parametrize(("label", "advice"), [("sorted", "shuffle=True"), ("pairs", "batch_size")])
+def test_the_users_loader_is_not_rebuilt(label, advice):
     case = cases(dense, 0)[label]
-    names = {"train_batches": case.train, "torch": torch}
-    exec(clinic.diagnose(case.model, case.train).faults[0].fix, names)
-    assert codes(clinic.diagnose(cases(dense, 0)["healthy"].model, names["train_batches"])) == []
+    fix = clinic.diagnose(case.model, list(case.train)).faults[0].fix
+    assert advice in fix
+    assert ast.parse(fix).body == []
 
 
 def test_norms_held_while_fine_tuning_see_no_shift_in_like_data():

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.nn.utils import prune
 from torch.testing import assert_close
 from torch.utils.data import DataLoader, IterableDataset, TensorDataset
 
@@ -148,7 +149,7 @@ def test_what_cannot_be_checked_is_said():
         (nn.Identity(), BATCHES, "the model has no layer"),
         (Wrapper(lambda y: y.argmax(1)), BATCHES, "no outputs to compare"),
         (ByHand(4).eval(), BATCHES, "do not call torch.nn.functional.batch_norm"),
-        (stale(), [X[:1]], "with so few samples"),
+        (stale(), [X[:1]], "pass more samples"),
     ]:
         report = clinic.diagnose(model, batches, batches)
         assert words in " ".join(report.unchecked)
@@ -258,7 +259,7 @@ def test_a_layers_name_stays_text():
     report = clinic.diagnose(model.eval(), BATCHES)
     assert "<b>" not in report._repr_html_()
     assert report.picture()._repr_mimebundle_()[0]["image/png"]
-    namespace = {"model": copy.deepcopy(model), "clinic": clinic, "train_batches": BATCHES}
+    namespace = {"model": copy.deepcopy(model), "clinic": clinic, "train_loader": BATCHES}
     exec(report.faults[0].fix, namespace)
     assert namespace["model"][0].momentum == 0.01
 
@@ -284,3 +285,73 @@ def test_a_long_loader_is_read_to_its_end(loader):
     x = X.repeat(10, 1)
     x[-1] = torch.nan
     assert codes(stale(), loader(x))[0] == "not_finite"
+
+
+class Masked(Wrapper):
+    def forward(self, x, mask=None):
+        assert mask is None or mask.ndim == 2
+        return self.net(x if mask is None else x * mask)
+
+
+def test_an_optional_mask_is_passed_and_labels_are_not():
+    mask = torch.tensor([1.0, 1, 0, 0]).expand(32, 4)
+    repaired = clinic.recomputed(Masked(), [(x, mask) for x in BATCHES])
+    assert_close(repaired.net[0].running_mean, X.mean(0) * mask[0])
+    assert "mask=batch[1]" in repr(clinic.diagnose(Masked(), [(x, mask) for x in BATCHES]))
+    assert codes(Masked(), [(x, LABELS) for x in BATCHES]) == ["stale_statistics"]
+
+
+class Keeper(Wrapper):
+    def forward(self, x):
+        self.last = self.net(x)
+        self.history = [self.last]
+        return self.last
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        nn.utils.spectral_norm,
+        nn.utils.parametrizations.spectral_norm,
+        nn.utils.parametrizations.weight_norm,
+        lambda layer: prune.l1_unstructured(layer, "weight", 0.3),
+        lambda layer: layer,
+    ],
+)
+def test_a_model_with_computed_tensors_is_examined(change):
+    model = Keeper()
+    change(model.net[2])
+    for _ in range(20):  # for spectral norm to settle
+        model.eval().net[2].train()(X)
+    model.eval()(X)
+    before = everything(model)
+    assert codes(model, BATCHES) == ["stale_statistics"]
+    assert codes(clinic.recomputed(model, BATCHES), BATCHES) == []
+    assert everything(model) == before
+
+
+@pytest.mark.parametrize("wrap", [torch.compile, nn.DataParallel])
+def test_a_wrappers_own_mode_does_not_count(wrap):
+    model = wrap(stale())
+    vars(model)["training"] = True  # as PyTorch 2.4.0 leaves a compiled model
+    assert codes(model, BATCHES) == ["stale_statistics"]
+    assert codes(nn.Sequential(wrap(stale())).eval(), BATCHES) == ["stale_statistics"]
+    assert repr(clinic.diagnose(nn.Sequential(stale()), BATCHES)).startswith("Inconclusive.")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"max_batches": 0}, "max_batches must be a whole number"),
+        ({"score": 0.9}, "score must be a function"),
+        ({"score": lambda outputs, batch: outputs}, "must give one number. On train_batches"),
+    ],
+)
+def test_a_bad_option_is_named(options, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        clinic.diagnose(stale(), BATCHES, **options)
+
+
+def test_max_batches_limits_each_loader():
+    found = clinic.diagnose(stale(), BATCHES, iter(BATCHES), max_batches=3).findings
+    assert (found.train.batches, found.val.batches) == (3, 3)

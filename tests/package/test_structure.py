@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 import pytest
 from course import ROOT
 
+from bnlab.clinic.cures import COMMENTS, LOOPS
 from bnlab.clinic.sentences import SENTENCES
 from bnlab.exercises import EXERCISES
 from bnlab.exercises.exercise import Exercise
@@ -59,11 +60,15 @@ def test_parts_stay_apart(part, others):
 
 
 @pytest.mark.parametrize(
-    ("part", "phrases"), [("bnlab.exercises", PHRASES), ("bnlab.clinic.rules", SENTENCES)]
+    ("part", "phrases"),
+    [
+        ("bnlab.exercises", PHRASES),
+        ("bnlab.clinic.(rules|measuring)", [*SENTENCES, *COMMENTS, *LOOPS, "recompute"]),
+    ],
 )
 def test_every_kind_of_note_has_its_sentence(part, phrases):
     kinds = set()
-    for tree in (tree for name, tree in TREES.items() if name.startswith(part)):
+    for tree in (tree for name, tree in TREES.items() if re.match(part, name)):
         for node in ast.walk(tree):
             match node:
                 case ast.Call(

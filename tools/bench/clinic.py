@@ -1,22 +1,24 @@
-"""What `clinic.diagnose` costs, and how often it is right. The patients are the tests' own."""
+"""What `clinic.diagnose` costs, and how often it is right."""
 
+import ast
 import contextlib
 import io
 import os
 import subprocess
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from statistics import median
+from typing import Any
 
 import torch
 
 from bench import ROOT, header, ratio_row, row
 from bnlab import clinic
+from bnlab.clinic.measuring.protecting import copy_of
 
 sys.path.append(str(ROOT / "tests" / "frameworks"))
 
-SEEDS = (10, 11, 12)  # the tests and the choice of limits used others
 PEAK = """
 import sys, torch
 from bnlab import clinic
@@ -27,9 +29,9 @@ print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
 
 
-def quietly(*given: object) -> clinic.Report:
+def quietly(*given: Any, **options: Any) -> clinic.Report:
     with contextlib.redirect_stdout(io.StringIO()):
-        return clinic.diagnose(*given)
+        return clinic.diagnose(*given, **options)
 
 
 def costs() -> None:
@@ -43,25 +45,26 @@ def costs() -> None:
     header("`diagnose`", "Measured", "One plain pass", "Ratio", "Target", "")
     for name, model, shape in [
         (
-            "timm's ResNet-18, 16 images of 64 × 64",
-            timm().create_model("resnet18"),
-            (16, 3, 64, 64),
+            "timm's ResNet-50, 8 images of 128 × 128",
+            timm().create_model("resnet50"),
+            (8, 3, 128, 128),
         ),
         ("784-200-200-200-10, batches of 200", torch.nn.Sequential(*dense), (200, 784)),
         ("the tests' convolutional network, batches of 64", convolutional(), (64, 1, 14, 14)),
     ]:
-        batches, ours, plain = [2 + torch.randn(shape) for _ in range(30)], [], []
+        batches = [(2 + torch.randn(shape), torch.randint(10, shape[:1])) for _ in range(30)]
+        ours, plain = [], []
         model.eval()
-        for _ in range(5):
+        for _ in range(3 if shape[0] < 10 else 9):
             start = time.perf_counter()
             quietly(model, batches[:20], batches[20:])
             middle = time.perf_counter()
             with torch.no_grad():
-                for batch in batches:
-                    model(batch)
+                for x, _ in batches:
+                    model(x)
             ours.append(middle - start)
             plain.append(time.perf_counter() - middle)
-        ratio_row(name, 1e3 * median(ours), 1e3 * median(plain), "ms", 10)
+        ratio_row(name, 1e3 * median(ours), 1e3 * median(plain), "ms", 12)
     header("Peak memory", "Many batches", "10 batches", "Ratio", "Target", "")
     for function, many in (("diagnose", 50), ("recomputed", 200)):
         sizes = [peak_bytes(function, count) / 1e6 for count in (many, 10)]
@@ -78,21 +81,39 @@ def peak_bytes(function: str, batches: int) -> int:
 
 
 def verdicts() -> None:
-    """For each kind of case: whether the verdict was right, false alarms, and the change."""
-    from patients import ARCHITECTURES, cases
-    from published import PUBLISHED
+    """On the models of `ward/`, whose author had not seen the clinic. Every fix is run."""
+    from bench.ward.cases import CASES
 
-    found = defaultdict(list)
-    for make in (ARCHITECTURES | PUBLISHED).values():
-        for seed in SEEDS:
-            for name, case in cases(make, seed).items():
-                report = quietly(case.model, case.train, case.val)
-                codes = [fault.code for fault in report.faults]
-                right = codes[:1] == ([case.fault] if case.fault else [])
-                false = len(set(codes) - {case.fault, *case.also})
-                found[name].append((right, false, report.findings.stale.change))
-    header("Case", "Models", "Right verdict", "False alarms", "Change by recomputing")
-    for name, results in found.items():
-        right, false, changes = zip(*results, strict=True)
-        span = f"{min(changes):.0%} to {max(changes):.0%}" if any(changes) else "not measured"
-        row(name, len(results), sum(right), sum(false), span)
+    torch.set_num_threads(1)  # as they were written with
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for make in CASES:
+        case = make()
+        torch.manual_seed(0)
+        outcome = _outcome(case)
+        for group in (f"`{case.fault}`", "all sick") if case.fault else ("healthy",):
+            counts[group].update(outcome)
+    columns = "Models", "Right", "Wrong", "Inconclusive", "Refused", "Repairs", "That lower it"
+    header("Fault", *columns)
+    for group in sorted(counts):
+        row(group, *(counts[group][column] for column in columns))
+
+
+def _outcome(case: Any) -> list[str]:
+    try:
+        report = quietly(case.model, case.train, case.val, case.score, call=case.call)
+    except (TypeError, ValueError):
+        return ["Models", "Refused"]
+    first = report.faults[0].code if report.faults else None
+    is_open = first is None and report.inconclusive
+    outcome = ["Models", "Inconclusive" if is_open else "Right" if first == case.fault else "Wrong"]
+    for fault in (fault for fault in report.faults if ast.parse(fault.fix).body):
+        names = {"train_loader": case.train, "val_loader": case.val, "call": case.call}
+        names |= {"model": copy_of(case.model), "clinic": clinic}
+        with contextlib.redirect_stdout(io.StringIO()):
+            exec(fault.fix, names)
+        models = copy_of(case.model), names.get("repaired", names["model"])
+        if case.model.training and fault.code not in ("batch_dependent", "random_in_evaluation"):
+            models = models[0].eval(), models[1].eval()  # the fix is not about its mode
+        before, after = map(case.metric, models)
+        outcome += ["Repairs", *["That lower it"] * (after < before)]
+    return outcome

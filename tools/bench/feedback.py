@@ -36,9 +36,9 @@ MORE_KINDS = {
     "not saved in self | wrong start of {array} | running variance in backward | "
     "parameters changed | undefined name | saved x_hat overwritten | layers share their state | "
     "backward does not return dx",
-    "name": "{argument} ignored | not saved in self | running statistics not stored | gradient of {array} not stored | "
-    "running variance in backward | no such attribute | np. missing | dvar and dmu ignored | "
-    "no {method}",
+    "name": "{argument} ignored | not saved in self | running statistics not stored | gradient of "
+    "{array} not stored | running variance in backward | no such attribute | np. missing | dvar "
+    "and dmu ignored | no {method}",
     "function": "no axis in {step} | count off by one | {used} for {term} in {step} | "
     "list for a tuple | result thrown away | not numbers | layer norm for RMS norm | "
     "RMS norm for layer norm | wrong arguments | logarithm after the average | "
@@ -54,8 +54,8 @@ MORE_KINDS = {
     "padding counted | wrong divisor of the logits | root of the number of tokens | "
     "variance divided by the count | wrong batch size | size for number of groups | "
     "wrong start of {array}",
-    "axis": "list for a tuple | extra sum in {step} | root of the number of tokens | wrong batch size | one ratio for all channels | "
-    "means across the batches | variance within the batches",
+    "axis": "list for a tuple | extra sum in {step} | root of the number of tokens | wrong batch "
+    "size | one ratio for all channels | means across the batches | variance within the batches",
     "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | "
     "one row many times",
     "index": "shape for a size | counter stands still | left from another loop",

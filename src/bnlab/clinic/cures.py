@@ -1,114 +1,119 @@
-"""The PyTorch lines that fix each fault. The user's network is called `model` in them."""
+"""The lines that fix each fault. They run as printed: what only the user can write is a comment.
+
+They use the README's names: `model`, `train_loader`, `val_loader`, `clinic`, and `call` if given.
+"""
 
 from collections.abc import Iterable, Iterator
+from textwrap import fill
 
-from bnlab.clinic.findings import Findings
-from bnlab.clinic.rules import Outcome
-from bnlab.words import Phrases, say
+from bnlab.clinic.findings import Findings, Unregistered
+from bnlab.clinic.rules.outcome import Outcome
+from bnlab.words import Note, Phrases, say
 
 COMMENTS: Phrases = {
-    "shuffle": "Shuffle the samples, and train again. Recomputing is not enough.",
-    "larger": "Train again with larger batches. Accumulating gradients is no help.",
-    "group norm": "If they do not fit, use torch.nn.GroupNorm(1, channels) instead.",
-    "checkpoint": "Recomputing cannot repair weights. Go back to a good checkpoint:",
-    "cause": "Then look for a bad batch, or a learning rate that is too high.",
-    "meant": "Leave it if the sharing is meant, as in a siamese network.",
-    "own norms": "To give each place its own norm, write this in __init__, with your\n"
-    "class, size and number of places. Then train again.",
-    "prepared": "If your loop prepares the input, diagnose again with call=.",
-    "held": "If you trained with these norms in evaluation mode, leave them.",
-    "new data": "First check that both loaders prepare their inputs alike. If they\n"
-    "differ only in their mix of classes, leave the model as it is.\n"
-    "If the data has changed, fit to it, in shuffled batches. The copy\n"
-    "then suits only the new data, so diagnose it on that alone.",
-    "skip": "In your loop, skip a bad input x before the forward pass:",
-    "overflow": "If no input is bad, some layer overflows.",
+    "shuffle": "Give your DataLoader shuffle=True, and train again. Recomputing is not enough.",
+    "larger": "Train again with a larger batch_size, such as 32. Accumulating gradients is no "
+    "help. If that does not fit in memory, use torch.nn.GroupNorm(1, channels) in place of each "
+    "norm.",
+    "drop last": "Give your training DataLoader drop_last=True.",
+    "checkpoint": "Recomputing cannot repair weights. Load a good checkpoint with "
+    "model.load_state_dict. Then look for a bad batch, or a learning rate that is too high.",
+    "skip": "Check each input x with torch.isfinite(x).all(), and mend or skip a bad one before "
+    "the forward pass. If no input is bad, look at that place for an overflow, a division by 0 or "
+    "a logarithm of 0.",
     "clean": "Clean data repairs the statistics.",
-    "train": "After every call to model.train():",
-    "predict": "before you predict",
-    "compare": "Compare its score with the model's, and keep the better one.",
+    "then recompute": "Then clinic.recomputed repairs the statistics, from the clean batches.",
+    "own norms": "In __init__, give each place a norm of its own, for example in a "
+    "torch.nn.ModuleList. Then train again.",
+    "own momentum": "In your own norm, give the new batch a weight of 0.1.",
+    "prepared": "If your loop prepares the input, diagnose again with call=.",
+    "first things first": "Cure the faults above, and diagnose again. Before that, a repair of "
+    "this one could do harm.",
+    "new data": "First check that both loaders prepare their inputs alike. If the data has really "
+    "changed, fit a copy to it. That copy then suits only the new data.",
+    "compare": "Untried: compare its score with the model's, and keep the better.",
+    "untried": "Untried: compare the scores before and after.",
+    "train untracked": "Train again with track_running_stats=False in these norms.",
+    "update them": "Make that layer update its statistics in training mode, and train again.",
+    "compare its modes": "Check that it stores a variance where it later reads one, and that both "
+    "modes use the same formula.",
+    "reload and hold": "Go back to the weights from before this training. Then train again, and "
+    "call eval() on these norms after every model.train().",
+    "calming harms": "Evaluation mode scores worse here, so no repair is advised. Cure any other "
+    "fault first, and diagnose again.",
+    "mixes samples": "Look in that code for a mean, a softmax or an index along the axis of the "
+    "samples, and for training=True. In evaluation mode, use statistics that were stored in "
+    "training.",
+    "batch first": "If that module takes batch_first, set it to fit your batches, and train again.",
+    "follow the mode": "Look in that code for a draw that ignores the mode, such as F.dropout "
+    "without training=self.training, and for a state that it keeps between calls.",
+    "read its code": "Read what that code does with self.training. Both modes should give the "
+    "same on average.",
+    "register": "Do this in __init__ too, so that these layers are trained and saved.",
+    "instance norms": "A group norm with a group for each channel is an instance norm.",
+    "hold": "After every call to model.train():",
+    "evaluate": "Before you predict:",
 }
-LOADER = """train_batches = torch.utils.data.DataLoader(
-    train_batches.dataset, {size}, shuffle=True
-)"""
-OWN_NORMS = """self.norms = torch.nn.ModuleList(
-    [torch.nn.BatchNorm1d(size) for _ in range(places)]
-)"""
-SKIP = """for x, labels in train_batches:
-    if not torch.isfinite(x).all():
-        continue"""
-TRACK = """norm = model.get_submodule(name)
-    norm.track_running_stats = True
-    norm.running_mean = torch.zeros(norm.num_features).to(weight)
-    norm.running_var = torch.ones(norm.num_features).to(weight)
-    norm.num_batches_tracked = torch.tensor(0).to(weight.device)"""
+# The loops that go over a step's names
+LOOPS = {
+    "hold": "model.get_submodule(name).eval()",
+    "momentum": "model.get_submodule(name).momentum = {value:g}",
+    "track": "model.get_submodule(name).track_running_stats = True",
+    "stop tracking": "model.get_submodule(name).track_running_stats = False",
+    "instance norms": """old = repaired.get_submodule(name)
+    size = old.num_features
+    new = torch.nn.GroupNorm(size, size, old.eps)
+    new.weight, new.bias = old.weight, old.bias
+    owner, _, child = name.rpartition(".")
+    setattr(repaired.get_submodule(owner), child, new)""",
+}
 
 
-def fix(code: str, fault: Outcome, found: Findings) -> str:
-    return "\n".join(_lines(code, fault, found))
+def fix(fault: Outcome, found: Findings) -> str:
+    """Layers in a plain list must first become the model's, or no line could reach them."""
+    needs_them = any(step.kind in (*LOOPS, "evaluate") for step in fault.cure)
+    lists = found.build.unregistered if needs_them else []
+    lines = [*_registering(lists)] if any(e.holds(n) for e in lists for n in fault.layers) else []
+    return "\n".join([*lines, *(line for step in fault.cure for line in _lines(step, found))])
 
 
-def _lines(code: str, fault: Outcome, found: Findings) -> Iterator[str]:
-    norms = [norm for norm in found.norms if norm.name in fault.layers]
-    match code:
-        case "sorted_batches":
-            yield from (_comment("shuffle"), LOADER.format(size="train_batches.batch_size"))
-        case "small_batches":
-            yield from (
-                _comment("larger"),
-                LOADER.format(size="batch_size=32"),
-                _comment("group norm"),
-            )
-        case "shared_layer":
-            yield from [_comment("meant")] * fault.harmless + [_comment("own norms"), OWN_NORMS]
-        case "stale_statistics":
-            yield from [_comment("prepared")] * (not found.has_call)
-            yield from (_comment("held"), _recompute(found))
-        case "shifted_data":
-            yield from (_comment("new data"), _recompute(found, "val_batches"))
-        case "not_finite" if found.bad_weights:
-            load = 'model.load_state_dict(torch.load("checkpoint.pt"))'
-            yield from (_comment("checkpoint"), load, _comment("cause"))
-        case "not_finite":
-            if any(reading.not_finite for reading in found.readings):
-                yield from (_comment("skip"), SKIP, _comment("overflow"))
-            if found.spoilt:
-                yield from (_comment("clean"), _recompute(found))
-        case "frozen_but_updating":
-            yield from (
-                _comment("train"),
-                _for_each(fault.layers, "model.get_submodule(name).eval()"),
-            )
-        case "copied_momentum":
-            for value in dict.fromkeys(norm.momentum or 0 for norm in norms):
-                names = [norm.name for norm in norms if norm.momentum == value]
-                right = 1 - value if value < 1 else 0.1
-                yield _for_each(names, f"model.get_submodule(name).momentum = {right:g}")
-            yield _recompute(found)
-        case "batch_dependent":
-            if any(norm.stored for norm in norms):
-                yield f"model.eval()  {_comment('predict')}"
-            if bare := [norm.name for norm in norms if not norm.stored]:
-                yield "weight = next(model.parameters())"
-                yield from (_for_each(bare, TRACK), _recompute(found))
+def _lines(step: Note, found: Findings) -> Iterator[str]:
+    if step.kind in COMMENTS:
+        yield _comment(step.kind)
+    if step.kind == "instance norms":
+        yield "import copy, torch\nrepaired = copy.deepcopy(model)"
+    if step.kind in LOOPS:
+        body = LOOPS[step.kind].format(**step.facts)
+        yield f"for name in {_listing(step.facts['names'], len('for name in '))}:\n    {body}"
+    elif step.kind == "evaluate":
+        yield "model.eval()"
+    elif step.kind == "recompute":  # under a new name, so that pasting it cannot lose the model
+        options = ", call=call" * found.has_call  # without it, recomputing could ruin the model
+        if layers := step.facts["layers"]:
+            yield f"layers = {_listing(layers, len('layers = '))}"
+            options = ", layers" + options
+        yield f"repaired = clinic.recomputed(model, {step.facts['loader']}{options})"
+
+
+def _registering(lists: list[Unregistered]) -> Iterator[str]:
+    yield from (_comment("register"), "import torch")
+    for owner, attribute, is_dict in lists:
+        if owner:
+            yield f"owner = model.get_submodule({owner!r})"
+        target = f"{'owner' if owner else 'model'}.{attribute}"
+        yield f"{target} = torch.nn.Module{'Dict' if is_dict else 'List'}({target})"
 
 
 def _comment(kind: str) -> str:
-    return "# " + say(COMMENTS[kind]).replace("\n", "\n# ")
+    return fill(say(COMMENTS[kind]), 67, initial_indent="# ", subsequent_indent="# ")
 
 
-def _recompute(found: Findings, batches: str = "train_batches") -> str:
-    """The copy gets a new name, so that pasting this cannot lose the user's model."""
-    call = ", call=call" * found.has_call  # without it, recomputing could ruin the model
-    return f"repaired = clinic.recomputed(model, {batches}{call})\n{_comment('compare')}"
-
-
-def _for_each(names: Iterable[str], body: str) -> str:
-    """A loop over the names, with as many on a line as fit."""
+def _listing(names: Iterable[str], indent: int) -> str:
+    """A list of the names, with as many on a line as fit."""
     lines = [""]
     for quoted in map(repr, names):
         if lines[-1] and len(lines[-1] + quoted) > 52:
             lines.append("")
         lines[-1] += f"{quoted}, "
-    listing = ("\n" + " " * len("for name in [")).join(line.rstrip() for line in lines)
-    return f"for name in [{listing.removesuffix(',')}]:\n    {body}"
+    listing = ("\n" + " " * (indent + 1)).join(line.rstrip() for line in lines)
+    return f"[{listing.removesuffix(',')}]"

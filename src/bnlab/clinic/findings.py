@@ -7,101 +7,109 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bnlab.clinic.effects import Effect, Start, Trial
 from bnlab.clinic.moments import Statistics, Tally
-from bnlab.inputs import Array
 from bnlab.words import Note
-
-LARGE_CHANGE = 0.25  # of the outputs; the manual gives the figures of healthy and sick models
-ABOVE_NOISE = 2.5
-
-
-class Effect(NamedTuple):
-    """How much other statistics `change` the outputs, and how much of that chance could give."""
-
-    change: float
-    noise: float = 0
-
-    @property
-    def is_large(self) -> bool:
-        return self.change > LARGE_CHANGE
-
-    @property
-    def is_real(self) -> bool:
-        return self.is_large and self.change > ABOVE_NOISE * self.noise
-
-
-def output_change(outputs: list[Array], reference: list[Array]) -> float:
-    """Equation (14.1). A model may give several arrays, and the one that changes most counts."""
-    changes = [0.0]
-    for new, old in zip(outputs, reference, strict=True):
-        known = np.isfinite(old)  # a masked logit may be minus infinity
-        if new.shape != old.shape or not np.isfinite(new[known]).all():
-            return np.inf
-        if known.any() and (spread := old[known].std()):
-            changes.append(float(np.sqrt(np.mean((new[known] - old[known]) ** 2)) / spread))
-    return max(changes)
 
 
 @dataclass
 class Norm:
-    """One batch norm: how it was handed over, and what it received."""
+    """One layer that stores statistics, or a batch norm that could: its settings and its input.
+
+    One that is not PyTorch's batch norm is `foreign`. What its stored numbers mean is not known.
+    """
 
     name: str
-    eps: float
-    momentum: float | None  # None if it keeps a plain average, or updates nothing
-    stored: Statistics | None
-    uses_batch: bool  # it normalizes with the batch's own statistics
-    updating: bool
-    frozen: bool
-    held: bool  # it is in evaluation mode, inside a model that is in training mode
+    eps: float = 1e-5
+    momentum: float | None = None  # None if it keeps a plain average, or updates nothing
+    stored: Statistics | None = None
+    foreign: bool = False
+    spoilt: bool = False  # what it stores is not finite, or is a negative variance
+    tracks: bool = True  # it updates its statistics in training mode
+    uses_batch: bool = False  # as handed over, it normalizes with the batch's own statistics
+    trains: bool = True  # it does so in training
+    frozen: bool = False
+    held: bool = False  # its statistics seem to be kept on purpose
+    is_plain: bool = True  # it is not of a subclass
     after_dropout: bool = False
+    ran: bool = False
     places: list[Tally] = field(default_factory=list)  # in training, at each place where it runs
-    # With every norm's statistics fixed, so that the order of the samples cannot matter:
+    # At its first place, with every norm's statistics fixed, so that no sample affects another:
     on_train: Tally | None = None
     on_val: Tally | None = None
 
     @property
-    def tally(self) -> Tally:
-        return reduce(Tally.pooled, self.places)
-
-    @property
-    def measured(self) -> Statistics:
-        return self.tally.whole.statistics()
+    def stores(self) -> bool:
+        return self.foreign or self.stored is not None
 
     @property
     def has_usable_statistics(self) -> bool:
-        return self.stored is not None and self.stored.is_usable()
+        return self.stored is not None and not self.spoilt
 
     @property
-    def right(self) -> Statistics:
-        """The statistics that the rest of the model has learned to work with."""
-        return (
-            self.stored if self.stored and self.held and self.stored.is_usable() else self.measured
-        )
+    def measured(self) -> Statistics:
+        return reduce(Tally.pooled, self.places).whole.statistics()
+
+    @property
+    def gets_sorted_batches(self) -> bool:
+        """In both modes, since a norm before it can make a channel jump from batch to batch."""
+        tallies = [*self.places[:1], self.on_train]
+        return all(tally and tally.looks_sorted() for tally in tallies)
+
+    @property
+    def could_be_an_instance_norm(self) -> bool:
+        return self.is_plain and all(t.rows_are_samples and t.usual_size > 1 for t in self.places)
 
     def stale_gap(self) -> float:
         """How far the stored statistics are from those of the training data."""
-        if self.held or self.stored is None or not self.has_usable_statistics:
-            return 0
+        if self.stored is None or self.spoilt or not self.places:
+            return np.inf if self.foreign else 0
         return self.stored.gap(self.measured, self.eps)
 
-    def for_validation(self, start: Statistics, half: int | None = None) -> Statistics:
-        """`start`, moved as the training data differs from the validation data, or half of it."""
-        if self.on_train is None or self.on_val is None:
-            return start
-        train, val = (
-            (tally.whole if half is None else tally.halves[half]).statistics()
-            for tally in (self.on_train, self.on_val)
-        )
-        moved = self.measured.moved(train, val, self.eps)
-        # A held norm does not centre its input. It must leave the new data just as far off.
-        _, ratio = moved.offsets(self.measured, self.eps)
-        mean = moved.mean + (start.mean - self.measured.mean) * ratio
-        return Statistics(mean, np.maximum((start.var + self.eps) * ratio**2 - self.eps, 0))
+    def on_both(self) -> tuple[Statistics, Statistics] | None:
+        """The statistics of the validation data and of the training data."""
+        if self.on_val is None or self.on_train is None:
+            return None
+        return self.on_val.whole.statistics(), self.on_train.whole.statistics()
 
     def shift_gap(self) -> float:
-        """How far the validation data's statistics are from those of the training data."""
-        return self.for_validation(self.measured).gap(self.measured, self.eps)
+        both = self.on_both()
+        return both[0].gap(both[1], self.eps) if both else 0
+
+    def is_beyond_any_mix(self) -> bool:
+        """Whether the validation data differs more than another mix of the same classes would."""
+        if not (self.on_train and self.on_val and self.on_val.sample_means.size >= 16):
+            return False
+        val, train = self.on_val.whole.statistics(), self.on_train.whole.statistics()
+        between_samples = self.on_train.sample_means.statistics().var + self.eps
+        _, ratio = val.offsets(train, self.eps)
+        means_moved = np.mean((val.mean - train.mean) ** 2 / between_samples) > 1.5**2
+        return bool(means_moved or np.mean(np.log(ratio) ** 2) > 0.5**2)
+
+
+class Unregistered(NamedTuple):
+    """A plain list or dict of modules, which `model.eval()` does not reach."""
+
+    owner: str
+    attribute: str
+    is_dict: bool
+
+    def holds(self, name: str) -> bool:
+        return name.startswith(f"{self.owner}.{self.attribute}.".lstrip("."))
+
+
+@dataclass
+class Build:
+    """What can be read off the model without running it."""
+
+    in_training: bool = False  # it was handed over so
+    others: int = 0  # layer, group, instance and RMS norms
+    bad_weights: list[str] = field(default_factory=list)  # that hold NaN or infinity
+    unregistered: list[Unregistered] = field(default_factory=list)
+    awake: set[str] = field(default_factory=set)  # modules in training mode that need not be
+    tracking_instance_norms: list[str] = field(default_factory=list)
+    untouched: set[str] = field(default_factory=set)  # modules whose buffers are all 0 or all 1
+    has_time_first: bool = False  # some module has batch_first=False
 
 
 @dataclass
@@ -111,37 +119,60 @@ class Reading:
     name: str
     batches: int = 0
     only_the_start: bool = False  # there may have been more, and it could not be sampled
-    not_finite: dict[int, str] = field(default_factory=dict)  # batch, and first norm to get it
+    not_finite: dict[int, Start] = field(default_factory=dict)  # by batch
+    sizes: list[int] = field(default_factory=list)  # of the batches, in samples
 
     @property
     def usable(self) -> int:
         return self.batches - len(self.not_finite)
 
+    @property
+    def usual_size(self) -> int:
+        return sorted(self.sizes)[len(self.sizes) // 2] if self.sizes else 0
+
+
+class UndecidedError(Exception):
+    """An experiment cannot be carried out. Its argument is the Note that says why."""
+
 
 @dataclass
 class Findings:
-    """An effect is None if it could not be measured."""
+    """An effect is None if it was not measured. If it could not be, `failures` says why."""
 
     norms: list[Norm]  # in the order in which they run, and then those that did not
-    others: int  # layer, group, instance and RMS norms
+    build: Build
     called_as: str
     train: Reading
-    val: Reading | None
-    has_call: bool  # the user said how to call the model
-    bad_weights: list[str]  # the parameters that hold NaN or infinity
+    val: Reading | None = None
+    has_call: bool = False  # the user said how to call the model
+    # The three experiments. The first has two parts: the norms, and everything else.
+    own_statistics: Effect | None = None
+    other_modes: Effect | None = None
+    twice: Effect | None = None
+    alone: Effect | None = None
+    failures: dict[str, Note] = field(default_factory=dict)  # by the name of the effect
+    has_labels: bool = False  # or a score
+    labels: Tally | None = None  # of the training batches, with a channel for each class
+    may_be_time_first: bool = False
+    random_in_training: bool = False
+    # Other statistics
     stale: Effect | None = None
+    unheld: Effect | None = None  # of recomputing the held norms too
     shifted: Effect | None = None
-    shifted_layer: str = ""
+    refitted: list[str] = field(default_factory=list)  # the norms that `shifted` is about
     shared: Effect | None = None
-    batch_mates: Effect | None = None
+    # Further repairs
+    cleaned: Trial | None = None  # spoilt statistics are recomputed
+    calmed: Trial | None = None  # every module is put in evaluation mode
+    as_instances: Trial | None = None  # each sample is normalized by itself
 
     @property
     def measured(self) -> list[Norm]:
-        return [norm for norm in self.norms if norm.places]
+        return [norm for norm in self.norms if norm.ran]
 
     @property
     def spoilt(self) -> list[Norm]:
-        return [norm for norm in self.norms if norm.stored and not norm.has_usable_statistics]
+        return [norm for norm in self.norms if norm.spoilt]
 
     @property
     def readings(self) -> list[Reading]:

@@ -28,12 +28,6 @@ class Statistics(NamedTuple):
         shift, ratio = self.offsets(truth, eps)
         return float(np.sqrt(np.mean(shift**2 + np.log(ratio) ** 2)))
 
-    def moved(self, start: "Statistics", end: "Statistics", eps: float) -> "Statistics":
-        """These statistics, changed in proportion as those of `start` change into `end`."""
-        shift, ratio = end.offsets(start, eps)
-        var = np.maximum((self.var + eps) * ratio**2 - eps, 0)
-        return Statistics(self.mean + shift * np.sqrt(self.var + eps), var)
-
 
 class Moments(NamedTuple):
     """A number of values, their mean, and the sum of their squared deviations."""
@@ -114,3 +108,17 @@ class Tally:
         shuffled = self.sample_means.statistics().var
         varies = shuffled > 1e-10 * (self.whole.statistics().var + self.whole.mean**2)
         return float(np.mean(between[varies] / shuffled[varies])) if varies.any() else 1.0
+
+    def could_show_sorting(self) -> bool:
+        if not self.rows_are_samples or self.batches < 2:
+            return False
+        fully_sorted = (self.sample_means.size - 1) / (self.batches - 1)
+        return fully_sorted > self._highest_by_chance()
+
+    def looks_sorted(self) -> bool:
+        return self.could_show_sorting() and self.sorting_ratio() > self._highest_by_chance()
+
+    def _highest_by_chance(self) -> float:
+        """Shuffled batches pass this less than once in 8,000 tries, if their means are normal."""
+        t = 9 / (self.batches - 1)  # Laurent and Massart's bound on chi-squared, for exp(-9)
+        return max(3, 1 + 2 * t**0.5 + 2 * t)

@@ -27,21 +27,14 @@ def stored_against_measured(found: Findings) -> Picture:
         height=165 + 24 * min(len(norms), MOST_NAMES),
     )
     means, spreads = picture.panels(2, sharey=True)
-    series = [
-        (
-            say("stored: 90% of the channels"),
-            BATCH,
-            "o",
-            [norm.stored or norm.measured for norm in norms],
-        )
-    ]
-    if found.val and found.val.usable:
-        moved = [norm.for_validation(norm.measured) for norm in norms]
+    stored = [(norm.stored or norm.measured).offsets(norm.measured, norm.eps) for norm in norms]
+    series = [(say("stored: 90% of the channels"), BATCH, "o", stored)]
+    moved = [both[0].offsets(both[1], norm.eps) for norm in norms if (both := norm.on_both())]
+    if len(moved) == len(norms):
         series.append((say("validation data: 90% of the channels"), WINE, "s", moved))
 
-    for place, (label, color, marker, statistics) in enumerate(series):
+    for place, (label, color, marker, offsets) in enumerate(series):
         rows = np.arange(len(norms)) + 0.3 * (place - (len(series) - 1) / 2)
-        offsets = [s.offsets(n.measured, n.eps) for s, n in zip(statistics, norms, strict=True)]
         limits = (-FURTHEST_MEAN, FURTHEST_MEAN), (1 / FURTHEST_RATIO, FURTHEST_RATIO)
         for side, ax in enumerate((means, spreads)):
             ranges = np.array([np.percentile(each[side], [5, 50, 95]) for each in offsets])

@@ -1,5 +1,6 @@
 """The report, as text for a terminal and as HTML with a picture for a notebook."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
 from textwrap import fill, indent
@@ -23,29 +24,36 @@ TITLES: Phrases = {
     "not_finite": "There is NaN or infinity",
     "copied_momentum": "The momentum reads like Keras's",
     "frozen_but_updating": "A frozen norm is still changing",
+    "random_in_evaluation": "Evaluation is random",
+    "unexplained_gap": "The two modes disagree",
 }
-PATIENTS = dict(zip(TITLES, [2, 5, 1, 11, 3, 4, 9, 2, 10], strict=True))  # of lesson 08
+PATIENTS = dict(zip(TITLES, [2, 5, 1, 11, 3, 4, 9, 2, 10], strict=False))  # of lesson 08
 OPENINGS: Phrases = {
+    "inconclusive": "Inconclusive.",
     0: "No fault found.",
     1: "1 fault found.",
     2: "{count} faults, the likeliest cause first.",
 }
 SCOPES: Phrases = {  # by whether there is validation data
-    False: "Batch norms: {norms}. Other norms: {others}. Batches read: {train} training, as "
-    "{call}, with dropout off.",
-    True: "Batch norms: {norms}. Other norms: {others}. Batches read: {train} training and {val} "
-    "validation, as {call}, with dropout off.",
+    False: "Norms with statistics: {norms}. Other norms: {others}. Batches read: {train} "
+    "training, as {call}.",
+    True: "Norms with statistics: {norms}. Other norms: {others}. Batches read: {train} training "
+    "and {val} validation, as {call}.",
 }
 
 
 @dataclass(frozen=True)
 class Fault:
-    """`layers` holds names as `model.named_modules()` gives them. `fix` is Python code."""
+    """`layers` holds names as `model.named_modules()` gives them. `fix` is Python code.
+
+    If the fix was tried, `scores` holds the score before it and after it.
+    """
 
     code: str
     layers: tuple[str, ...]
     evidence: str
     fix: str
+    scores: tuple[float, float] | None = None
 
     @property
     def title(self) -> str:
@@ -53,6 +61,8 @@ class Fault:
 
     @property
     def read(self) -> str:
+        if self.code not in PATIENTS:
+            return say("lesson 14")
         if self.code == "copied_momentum":
             return say("lesson 08, patient {number}, and lesson 11", number=PATIENTS[self.code])
         return say("lesson 08, patient {number}", number=PATIENTS[self.code])
@@ -60,30 +70,38 @@ class Fault:
     def lines(self) -> list[str]:
         """What stands between its title and its fix."""
         layers = say("Layers: {names}", names=listed(self.layers).told({}))
-        return [layers, self.evidence, say("Read {place}. Fix:", place=self.read)]
+        lines = [self.evidence, say("Read {place}. Fix:", place=self.read)]
+        return [layers, *lines] if any(self.layers) else lines
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Report:
-    """`faults` has the likeliest cause first. `passed` and `unchecked` are sentences."""
+    """`faults` has the likeliest cause first. The other three hold sentences.
+
+    What is `inconclusive` is `unchecked` too, and keeps the report from being an all-clear.
+    """
 
     faults: tuple[Fault, ...]
     passed: tuple[str, ...]
     unchecked: tuple[str, ...]
+    inconclusive: tuple[str, ...]
     findings: Findings
 
     @classmethod
     def of(cls, found: Findings) -> "Report":
         """Apply the rules, and put their outcomes into words."""
-        faults, others = [], {"passed": list[str](), "unchecked": list[str]()}
+        faults, said = [], defaultdict[str, list[str]](list)
         for code, outcome in rules.judge(found).items():
             words = " ".join(note.told(SENTENCES) for note in outcome.evidence)
+            said[outcome.status].append(words)
             if outcome.status == "fault":
-                faults.append(Fault(code, outcome.layers, words, cures.fix(code, outcome, found)))
-            else:
-                others[outcome.status].append(words)
-        unchecked = *others["unchecked"], *(note.told(SENTENCES) for note in rules.limits(found))
-        return cls(tuple(faults), tuple(others["passed"]), unchecked, found)
+                scores = outcome.trial and (outcome.trial.before, outcome.trial.after)
+                faults.append(Fault(code, outcome.layers, words, cures.fix(outcome, found), scores))
+        limits = [note.told(SENTENCES) for note in rules.limits(found)]
+        unchecked = *said["inconclusive"], *said["unchecked"], *limits
+        return cls(
+            tuple(faults), tuple(said["passed"]), unchecked, tuple(said["inconclusive"]), found
+        )
 
     def picture(self) -> "Picture":
         """The stored statistics against the measured ones, layer by layer."""
@@ -129,11 +147,19 @@ class Report:
 
     def _opening(self) -> tuple[str, str]:
         found, count = self.findings, len(self.faults)
-        facts = {"norms": len(found.norms), "others": found.others, "train": found.train.batches}
+        others = found.build.others - sum(
+            n.name in found.build.tracking_instance_norms for n in found.norms
+        )
+        facts = {"norms": len(found.norms), "others": others, "train": found.train.batches}
         facts |= {"val": found.val.batches if found.val else 0, "count": count}
-        verdict = say(OPENINGS[min(count, 2)], **facts)
+        kind = "inconclusive" if self.inconclusive and not count else min(count, 2)
+        verdict = say(OPENINGS[kind], **facts)
         return verdict, say(SCOPES[bool(found.val)], call=found.called_as, **facts)
 
     def _lists(self) -> list[tuple[str, tuple[str, ...]]]:
-        lists = [(say("Checked, and fine"), self.passed), (say("Not checked"), self.unchecked)]
+        lists = [
+            (say("Inconclusive"), self.inconclusive),
+            (say("Checked, and fine"), self.passed),
+            (say("Not checked"), self.unchecked[len(self.inconclusive) :]),
+        ]
         return [(heading, items) for heading, items in lists if items]

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from bnlab.clinic import Report
-from bnlab.clinic.findings import Effect, Findings, Norm, Reading, output_change
+from bnlab.clinic.effects import Effect, Start, Trial, change
+from bnlab.clinic.findings import Build, Findings, Norm, Reading
 from bnlab.clinic.moments import Statistics, Tally
 
 
@@ -21,14 +22,13 @@ def tally(size=32, batches=10, drift=0.0):
 
 def norm(name="a", places=None, **changes):
     places = places or [tally()]
-    usual = Norm(name, 1e-5, 0.1, places[0].whole.statistics(), False, False, False, False)
-    return replace(usual, places=places, **changes)
+    usual = Norm(name, 1e-5, 0.1, places[0].whole.statistics(), ran=True)
+    return replace(usual, places=places, on_train=places[0], **changes)
 
 
 def report(*norms, **changes):
-    usual = Findings(
-        list(norms) or [norm()], 0, "model(batch)", Reading("train", 10), None, False, []
-    )
+    train = Reading("train", 10, sizes=[32] * 10)
+    usual = Findings(list(norms) or [norm()], Build(), "model(batch)", train)
     return Report.of(replace(usual, **{"stale": Effect(0.01)} | changes))
 
 
@@ -60,27 +60,41 @@ def test_the_limit_on_sorting_is_higher_with_few_batches(batches, drift, faults)
 
 
 @pytest.mark.parametrize(
-    ("effect", "is_fault", "is_undecided"),
+    ("effect", "verdict"),
     [
-        (Effect(0.25), False, False),
-        (Effect(0.26), True, False),
-        (Effect(0.5, noise=0.19), True, False),
-        (Effect(0.5, noise=0.21), False, True),
+        (Effect(0.25), "fine"),
+        (Effect(0.26), "fault"),
+        (Effect(0.5, noise=0.19), "fault"),
+        (Effect(0.5, noise=0.21), "unsure"),
+        (Effect(0.27, noise=0.03), "unsure"),
+        (Effect(0.23, noise=0.03), "unsure"),
+        (Effect(0.1, trial=Trial(0.6, 0.631, 0.015)), "fault"),
+        (Effect(0.1, trial=Trial(0.6, 0.629, 0.001)), "fine"),
+        (Effect(0.3, trial=Trial(0.6, 0.631, 0.016)), "unsure"),
+        (Effect(0.3, trial=Trial(0.97, 0.981, 0.001)), "fault"),
+        (Effect(0.3, trial=Trial(0.97, 0.978, 0.001)), "fine"),
+        (Effect(0.9, trial=Trial(0.9, 0.2, 0.01)), "fine"),
+        (Effect(0.3, trial=Trial(-2, -1.89, 0.01)), "fault"),
+        (Effect(0.3, trial=Trial(-2, -1.92, 0.01)), "fine"),
+        (Effect(0.2, trial=Trial(-2, -1, 0.01)), "fine"),
     ],
 )
-@pytest.mark.parametrize(
-    ("field", "code"), [("stale", "stale_statistics"), ("shifted", "shifted_data")]
-)
-def test_a_change_must_be_large_and_above_chance(field, code, effect, is_fault, is_undecided):
-    given = {"val": Reading("val", 5), "shifted_layer": "a", "shifted": Effect(0)} | {field: effect}
-    assert codes(**given) == [code] * is_fault
-    assert any("chance" in words for words in report(**given).unchecked) == is_undecided
+def test_the_score_decides_or_else_a_change_that_is_large_and_above_chance(effect, verdict):
+    found = report(stale=effect)
+    assert codes(stale=effect) == ["stale_statistics"] * (verdict == "fault")
+    assert repr(found).startswith("Inconclusive.") == (verdict == "unsure")
+
+
+@pytest.mark.parametrize(("after", "is_advised"), [(0.891, True), (0.889, False)])
+def test_evaluation_mode_is_advised_unless_it_loses_over_a_point(after, is_advised):
+    given = {"alone": Effect(0.2, start=Start("a")), "calmed": Trial(0.9, after)}
+    (fault,) = report(norm(uses_batch=True), build=Build(awake={"a"}), **given).faults
+    assert ("\nmodel.eval()" in fault.fix) == is_advised
 
 
 def test_a_fault_that_has_done_no_harm_goes_last():
     both = norm(places=[tally(), tally()], momentum=0.9, uses_batch=True)
-    harmless = codes(both, shared=Effect(0.1))
-    assert harmless == ["batch_dependent", "shared_layer", "copied_momentum"]
+    assert codes(both, shared=Effect(0.1)) == ["batch_dependent", "copied_momentum"]
     harmful = codes(both, shared=Effect(0.6), stale=Effect(0.6))
     assert harmful == ["shared_layer", "copied_momentum", "stale_statistics", "batch_dependent"]
 
@@ -100,11 +114,9 @@ def test_the_smallest_place_counts_and_a_short_last_batch_does_not():
     assert codes(norm(places=[tally(32, batches=1).pooled(tally(3, batches=1))])) == []
 
 
-def test_the_output_that_changes_most_counts():
-    old = np.array([-1.0, 1])
-    assert (
-        output_change([old + 3, old], [old, old]) == output_change([old, old + 3], [old, old]) == 3
-    )
+def test_the_change_leaves_out_what_two_draws_do_not_share():
+    old, noise = np.array([-1.0, 1, -1, 1]), np.array([[2, 2, -2, -2], [2, -2, 2, -2]])
+    assert change(old + 3, old) == change(old + 3 + noise[0], old, old + 3 + noise[1]) == 3
 
 
 def test_each_copied_momentum_gets_its_own_right_value():

@@ -1,7 +1,6 @@
-"""Choose the batches to read, and copy them so that a model cannot write into the user's."""
+"""Choose the batches to read."""
 
-import copy
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from typing import Any
 
@@ -11,8 +10,6 @@ from torch.utils.data import DataLoader, Dataset, IterableDataset
 
 from bnlab.progress import progress_bar
 from bnlab.words import say
-
-MOST_BATCHES = 50
 
 
 def require_batches(given: Any, name: str) -> None:
@@ -29,25 +26,25 @@ def require_batches(given: Any, name: str) -> None:
     raise TypeError(f"{name} must be a DataLoader or a list of batches, not a {kind}. {advice}")
 
 
-def sample_of(batches: Iterable[Any]) -> tuple[Iterable[Any], int | None]:
-    """At most MOST_BATCHES of them, and their number if they stand for the whole loader.
+def sample_of(batches: Iterable[Any], most: int) -> tuple[Iterable[Any], int | None]:
+    """No more than `most` of them, and their number if they stand for the whole loader.
 
     The start of sorted data is one class, so where possible they are spread from end to end.
     """
     length = length_of(batches)
-    if length is not None and length <= MOST_BATCHES:
-        return islice(batches, MOST_BATCHES), length
-    places = set(np.linspace(0, (length or 1) - 1, MOST_BATCHES).astype(int).tolist())
+    if length is not None and length <= most:
+        return islice(batches, most), length
+    places = set(np.linspace(0, (length or 1) - 1, most).astype(int).tolist())
     if isinstance(batches, list | tuple):
-        return (batches[place] for place in sorted(places)), MOST_BATCHES
+        return (batches[place] for place in sorted(places)), most
     can_skip = type(batches) is DataLoader and not isinstance(batches.dataset, IterableDataset)
     if length and can_skip and isinstance(batches, DataLoader) and batches.batch_sampler:
         rows = islice(batches.batch_sampler, length)
         chosen = [list(each) for place, each in enumerate(rows) if place in places]
         same = ("collate_fn", "num_workers", "worker_init_fn", "multiprocessing_context")
         options = {name: getattr(batches, name) for name in same}
-        return DataLoader(batches.dataset, batch_sampler=chosen, **options), MOST_BATCHES
-    return islice(batches, MOST_BATCHES), None
+        return DataLoader(batches.dataset, batch_sampler=chosen, **options), most
+    return islice(batches, most), None
 
 
 def length_of(batches: Iterable[Any]) -> int | None:
@@ -70,29 +67,3 @@ def with_progress(batches: Iterable[Any], length: int | None, name: str) -> Iter
             f"{name} gave no batch. A generator can be read only once, and a DataLoader with "
             "drop_last=True is empty if its data is smaller than one batch."
         )
-
-
-def each_tensor(change: Callable[[torch.Tensor], torch.Tensor], batch: Any) -> Any:
-    """A batch of the same form, with `change` applied to every tensor in it."""
-    if isinstance(batch, torch.Tensor):
-        return change(batch)
-    if isinstance(batch, MutableMapping):
-        twin = copy.copy(batch)
-        twin.update({key: each_tensor(change, item) for key, item in batch.items()})
-        return twin
-    if isinstance(batch, list | tuple):
-        items = [each_tensor(change, item) for item in batch]
-        return getattr(batch, "_make", type(batch))(items)  # `_make` builds a named tuple
-    return batch
-
-
-def tensors_in(value: Any) -> list[torch.Tensor]:
-    """The tensors in a batch or an output, however they are nested."""
-    if isinstance(value, torch.Tensor):
-        return [value]
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    elif hasattr(value, "__dataclass_fields__"):
-        value = [getattr(value, name) for name in value.__dataclass_fields__]
-    items = value if isinstance(value, list | tuple) else []
-    return [tensor for item in items for tensor in tensors_in(item)]

@@ -1,198 +1,153 @@
-"""The examination: read each loader once, and then try other statistics on a few kept batches."""
+"""The examination: read each loader once, and then run the experiments on a few kept batches."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
-import numpy as np
 import torch
 
-from bnlab.clinic.findings import Effect, Findings, Norm, Reading, output_change
+from bnlab.clinic.effects import Start
+from bnlab.clinic.findings import Findings, Reading, UndecidedError
 from bnlab.clinic.measuring import batches as loading
-from bnlab.clinic.measuring.calling import Call
-from bnlab.clinic.measuring.probe import Choose, Pass, Place, Probe, as_array
+from bnlab.clinic.measuring import trying
+from bnlab.clinic.measuring.calling import Call, RunError
+from bnlab.clinic.measuring.intake import Intake, Pass
+from bnlab.clinic.measuring.keeping import Kept
+from bnlab.clinic.measuring.modes import TwoModes
+from bnlab.clinic.measuring.probe import Probe, Setting
 from bnlab.clinic.measuring.protecting import same_random_state
-from bnlab.clinic.moments import Statistics, Tally
-from bnlab.inputs import Array
-
-KEPT_BATCHES = 4  # from each loader, chosen at random
-KEPT_NUMBERS = 100_000  # from each output of each of those, evenly spaced
+from bnlab.clinic.measuring.sameness import Sameness
+from bnlab.clinic.measuring.scoring import Score, labels_of
+from bnlab.clinic.measuring.statistics import StatisticsExperiments
+from bnlab.clinic.measuring.tensors import floats_in, is_sound, samples_in
+from bnlab.clinic.measuring.tracing import Trace
+from bnlab.inputs.settings import require_count
+from bnlab.words import Note
 
 
 def examine(
-    model: torch.nn.Module, train: Iterable[Any], val: Iterable[Any] | None, call: Call | None
+    model: torch.nn.Module,
+    train: Iterable[Any],
+    val: Iterable[Any] | None,
+    score: Score | None,
+    most: int,
+    call: Call | None,
 ) -> Findings:
     loading.require_batches(train, "train_batches")
     if val is not None:
         loading.require_batches(val, "val_batches")
+    if score is not None and not callable(score):
+        raise TypeError(f"score must be a function, not a {type(score).__name__}.")
+    require_count(most, "max_batches")
     probe = Probe(model, call)
     with same_random_state(probe.device):
-        return Examination(probe).carry_out(train, val)
+        return Examination(probe, score, most).carry_out(train, val)
 
 
 class Examination:
-    def __init__(self, probe: Probe) -> None:
-        self.probe, self.norms = probe, probe.norms
-        self.order: dict[str, None] = {}  # the norms' names, as they first run
-        self.fixed = {
-            n: norm.stored for n, norm in self.norms.items() if norm.has_usable_statistics
-        }
+    def __init__(self, probe: Probe, score: Score | None, most: int) -> None:
+        self.probe, self.most = probe, most
+        self.train = Kept(probe, score, "train_batches", 512)
+        self.val = Kept(probe, score, "val_batches", 1024)
+        self.in_training = Intake()
+        self.fixed = probe.stored()  # a norm that has none gets those of its first batch
+        self.unsound: Start | None = None
 
     def carry_out(self, train: Iterable[Any], val: Iterable[Any] | None) -> Findings:
-        def on_train(batch: Any, where: str) -> Pass:
-            done = self._as_in_training(batch, where)
-            if val is not None and done.not_finite is None and done.tallies:
-                self._with_fixed_statistics(batch, where, "on_train")
-            return done
-
-        def on_val(batch: Any, where: str) -> Pass:
-            return self._with_fixed_statistics(batch, where, "on_val")
-
-        train_reading, kept = self._read(train, "train_batches", on_train)
-        val_reading, kept_val = (
-            (None, []) if val is None else self._read(val, "val_batches", on_val)
-        )
-        norms = [self.norms[name] for name in self.order | self.norms]
-        called_as = self.probe.way.words if self.probe.way else ""
+        probe, on_train, on_val = self.probe, Intake(), Intake()
+        train_reading = self._read(train, self.train, on_train)
+        val_reading = None if val is None else self._read(val, self.val, on_val)
+        ran = [name for name, _ in self.in_training.tallies] + list(self.in_training.averages)
+        for name, norm in probe.norms.items():
+            norm.ran, norm.places = name in ran, self.in_training.places(name)
+            norm.on_train, norm.on_val = (
+                each.tallies.get((name, 0)) for each in (on_train, on_val)
+            )
+        norms = [probe.norms[name] for name in dict.fromkeys([*ran, *probe.norms])]
+        called_as = ", ".join(dict.fromkeys(way.words for way in probe.ways.values()))
         found = Findings(
-            norms,
-            len(self.probe.others),
-            called_as,
-            train_reading,
-            val_reading,
-            self.probe.has_call,
-            self.probe.bad_weights(),
+            norms, probe.layers.build, called_as, train_reading, val_reading, bool(probe.call)
         )
-
-        self.right = {norm.name: norm.right for norm in found.measured}
-        if self.right and (reference := self._outputs(kept, self._using({}))):
-            found.stale = self._staleness(found.measured, kept, reference)
-            found.shared = self._sharing(found.measured, kept, reference)
-            found.batch_mates = self._batch_mates(found.measured, kept)
-            if kept_val:
-                found.shifted, found.shifted_layer = self._shift(found.measured, kept_val)
+        if self.train.batches:
+            self._experiment(found)
         return found
 
-    def _read(
-        self, batches: Iterable[Any], name: str, measure: Callable[[Any, str], Pass]
-    ) -> tuple[Reading, list[Any]]:
-        chosen, count = loading.sample_of(batches)
-        reading, rng = Reading(name), np.random.default_rng(0)
-        kept: list[Any] = []
-        for number, batch in enumerate(loading.with_progress(chosen, count, name)):
-            done = measure(batch, f"batch {number} of {name}")
-            self.probe.next_batch(done)
+    def _experiment(self, found: Findings) -> None:
+        sameness = Sameness(found, self.probe, self.train.batches + self.val.batches[:1])
+        _record(found, twice=sameness.twice, alone=sameness.alone)
+        if not found.twice or found.twice.start:  # other draws would count as a change
+            self.train.read, self.val.read = [], []
+        val = self.val if self.val.batches else None
+        statistics = StatisticsExperiments(found, self.train, val, self.in_training)
+        statistics.carry_out()
+        modes = TwoModes(statistics)
+        found.labels = labels_of(modes.own.marks)
+        _record(found, own_statistics=modes.own_statistics, other_modes=modes.other_modes)
+        found.has_labels = any(statistics.on(statistics.scored, statistics.stored).marks)
+        if found.has_labels:
+            for repair in (trying.cleaned, trying.calmed, trying.as_instances):
+                _record(found, **{repair.__name__: partial(repair, statistics)})
+
+    def _read(self, batches: Iterable[Any], kept: Kept, intake: Intake) -> Reading:
+        chosen, count = loading.sample_of(batches, self.most)
+        reading = Reading(kept.loader)
+        for number, batch in enumerate(loading.with_progress(chosen, count, kept.loader)):
+            where = f"batch {number} of {kept.loader}"
             reading.batches += 1
-            if done.not_finite is not None:
-                reading.not_finite[number] = done.not_finite
-                continue
-            # Every batch so far has the same chance of being among those kept.
-            slot = len(kept) if len(kept) < KEPT_BATCHES else int(rng.integers(reading.usable))
-            if slot < KEPT_BATCHES:
-                kept[slot : slot + 1] = [loading.each_tensor(torch.clone, batch)]
-        reading.only_the_start = count is None and reading.batches == loading.MOST_BATCHES
-        return reading, kept
+            reading.sizes.append(samples_in(batch))
+            passes: dict[str, Pass] = {}
+            unsound = self._as_in_training(batch, where, passes) if kept is self.train else None
+            if unsound := unsound or self._as_in_evaluation(batch, where, passes, intake):
+                reading.not_finite[number] = unsound
+            else:
+                kept.offer(batch, passes)
+        reading.only_the_start = count is None and reading.batches == self.most
+        return reading
 
-    def _as_in_training(self, batch: Any, where: str) -> Pass:
-        def choose(place: Place) -> Statistics | None:
-            return self.fixed.get(place[0]) if self.norms[place[0]].held else None
-
-        done = self.probe.run(batch, where, choose)
-        if done.not_finite is None:
-            self.probe.keep(done)
-            for (name, _), tally in done.tallies.items():
-                self.order[name] = None
-                if name not in self.fixed:
-                    self.fixed[name] = tally.whole.statistics()
-        return done
-
-    def _with_fixed_statistics(self, batch: Any, where: str, record: str) -> Pass:
-        """Here no sample affects another, so validation batches may have any size and order."""
-        done = self.probe.run(batch, where, lambda place: self.fixed.get(place[0]))
-        for (name, _), tally in done.tallies.items() if done.not_finite is None else []:
-            norm = self.norms[name]
-            setattr(norm, record, (getattr(norm, record) or Tally()).pooled(tally))
-        return done
-
-    def _using(self, instead: Mapping[str, Statistics | None]) -> Choose:
-        """The measured statistics, except in the norms that are named."""
-        chosen = {**self.fixed, **self.right, **instead}
-        return lambda place: chosen.get(place[0])
-
-    def _outputs(self, kept: list[Any], choose: Choose) -> list[Array]:
-        """An array for each of the model's outputs, with all the kept batches in it."""
-        outputs = []
-        with same_random_state(self.probe.device):  # a model that draws, draws the same each time
-            for batch in kept:
-                done = self.probe.run(batch, "a batch that it had run on", choose, measure=False)
-                floats = [t for t in loading.tensors_in(done.output) if t.is_floating_point()]
-                flat = [t.flatten() for t in floats if t.ndim or done.samples == 1]  # no loss
-                outputs.append([as_array(t[:: len(t) // KEPT_NUMBERS + 1]) for t in flat])
-        return [np.concatenate(parts) for parts in zip(*outputs, strict=False)]
-
-    def _effect(
-        self, change: float, kept: list[Any], half: Callable[[int], dict[str, Statistics]]
-    ) -> Effect:
-        """Add the noise, if that matters. The whole's error is half the gap between its halves."""
-        if not Effect(change).is_large:
-            return Effect(change)
-        halves = [half(0), half(1)]
-        if any(np.ndim(each.mean) == 0 for chosen in halves for each in chosen.values()):
-            return Effect(change, np.inf)  # there was a single sample
-        first, second = (self._outputs(kept, self._using(chosen)) for chosen in halves)
-        return Effect(change, output_change(first, second) / 2)
-
-    def _staleness(self, norms: list[Norm], kept: list[Any], reference: list[Array]) -> Effect:
-        norms = [norm for norm in norms if norm.has_usable_statistics and not norm.held]
-        stored = self._outputs(kept, self._using({norm.name: norm.stored for norm in norms}))
-        return self._effect(
-            output_change(stored, reference),
-            kept,
-            lambda half: {norm.name: norm.tally.halves[half].statistics() for norm in norms},
-        )
-
-    def _shift(self, norms: list[Norm], kept: list[Any]) -> tuple[Effect, str]:
-        """Refit one norm at a time. Each would correct what the one before has already corrected.
-
-        Two are tried: the first, and the one whose statistics differ most.
-        """
-        reference, changes = self._outputs(kept, self._using({})), {}
-        for name in dict.fromkeys([norms[0].name, max(norms, key=Norm.shift_gap).name]):
-            refitted = self._using({name: self.norms[name].for_validation(self.right[name])})
-            changes[name] = output_change(reference, self._outputs(kept, refitted))
-        name = max(changes, key=changes.__getitem__)
-        norm = self.norms[name]
-        if norm.on_val is None or min(half.size for half in norm.on_val.halves) == 0:
-            return Effect(changes[name], np.inf), name
-        effect = self._effect(
-            changes[name], kept, lambda half: {name: norm.for_validation(norm.right, half)}
-        )
-        return effect, name
-
-    def _sharing(self, norms: list[Norm], kept: list[Any], reference: list[Array]) -> Effect | None:
-        own = {
-            (norm.name, number): tally.whole.statistics()
-            for norm in norms
-            for number, tally in enumerate(norm.places)
-            if len(norm.places) > 1
-        }
-        if not own:
+    def _as_in_training(self, batch: Any, where: str, passes: dict[str, Pass]) -> Start | None:
+        """Measure what the norms receive, while those before them use the batch's statistics."""
+        probe, has_met = self.probe, self.probe.has_met
+        probe.meet(batch)
+        if not probe.norms:
             return None
-        pooled = self._using({})
-        apart = self._outputs(kept, lambda place: own.get(place) or pooled(place))
-        return Effect(output_change(reference, apart))
+        setting = Setting(probe.layers.calm, probe.held())
+        done = passes["own"] = probe.run(batch, setting, self.in_training, where)
+        if unsound := self._unsound(done, batch, setting):
+            return unsound
+        self.in_training.add(done)
+        if not has_met or not self.fixed.keys() >= done.calls.keys():
+            self.fixed = self.in_training.values() | self.fixed | probe.stored()
+        return None
 
-    def _batch_mates(self, norms: list[Norm], kept: list[Any]) -> Effect | None:
-        """One batch with its own statistics, and with those of another."""
-        if len(kept) < 2 or not any(norm.uses_batch for norm in norms):
+    def _as_in_evaluation(
+        self, batch: Any, where: str, passes: dict[str, Pass], intake: Intake
+    ) -> Start | None:
+        """Here no sample affects another, so the batches may have any size and order."""
+        setting = Setting(self.probe.layers.calm, self.fixed)
+        done = passes["stored"] = self.probe.run(batch, setting, intake, where)
+        passes.setdefault("own", done)  # with no norms, there is no difference
+        if not (unsound := self._unsound(done, batch, setting)):
+            intake.add(done)
+        return unsound
+
+    def _unsound(self, done: Pass, batch: Any, setting: Setting) -> Start | None:
+        """Where NaN or infinity is first seen. Only the first such batch is traced."""
+        if done.not_finite is not None:
+            return Start("", done.not_finite)
+        outputs = floats_in(done.output).values()
+        has_more = any(each.numel() > 1 for each in outputs)  # then a loss does not count
+        if all(is_sound(each) for each in outputs if each.ndim or not has_more):
             return None
+        self.unsound = self.unsound or Trace(self.probe, batch, setting).first_unsound or Start("")
+        return self.unsound
 
-        def as_handed_over(place: Place) -> Statistics | None:
-            return None if self.norms[place[0]].uses_batch else self.fixed.get(place[0])
 
-        def with_other_mates(place: Place) -> Statistics | None:
-            theirs = other[place].whole.statistics(unbiased=False) if place in other else None
-            return as_handed_over(place) or theirs
-
-        other = self.probe.run(kept[1], "a batch that it had run on", as_handed_over).tallies
-        own, moved = (self._outputs(kept[:1], way) for way in (as_handed_over, with_other_mates))
-        return Effect(output_change(moved, own))
+def _record(found: Findings, **experiments: Callable[[], Any]) -> None:
+    """Carry each out, and note under its name what it gives, or why it gives nothing."""
+    for name, experiment in experiments.items():
+        try:
+            setattr(found, name, experiment())
+        except RunError as error:
+            found.failures[name] = Note("it raised", error=error.first.rstrip("."))
+        except UndecidedError as error:
+            found.failures[name] = error.args[0]

@@ -1,118 +1,206 @@
-"""A copy of a model, whose batch norms use the statistics that we choose and show their input.
+"""A copy of a model, whose norms use the statistics that we choose and show their input.
 
 Every batch norm of PyTorch ends in a call to `functional.batch_norm`, and we step in there. A hook
 on the layer would come too early: a subclass may first rearrange its input.
 """
 
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
-from torch.nn.modules.batchnorm import _BatchNorm
-from torch.nn.modules.instancenorm import _InstanceNorm
 from torch.overrides import TorchFunctionMode
 
 from bnlab.clinic.findings import Norm
-from bnlab.clinic.measuring.batches import each_tensor, tensors_in
-from bnlab.clinic.measuring.calling import Call, Way, ways_to_call
-from bnlab.clinic.measuring.protecting import copy_of
+from bnlab.clinic.measuring.averages import Averages, Memory
+from bnlab.clinic.measuring.calling import Call, RunError, Way, ways_to_call
+from bnlab.clinic.measuring.intake import Intake, Pass, Place, Values
+from bnlab.clinic.measuring.layers import Layers, Modes, unwrapped
+from bnlab.clinic.measuring.protecting import copy_of, same_random_state
+from bnlab.clinic.measuring.tensors import each_tensor, samples_in, tensors_in
 from bnlab.clinic.moments import Statistics, Tally
-from bnlab.inputs import Array
 
-Place = tuple[str, int]  # a norm's name, and how often it has run before in this pass
-Choose = Callable[[Place], Statistics | None]  # None stands for the batch's own statistics
-
-OTHER_NORMS = (nn.LayerNorm, nn.GroupNorm, nn.RMSNorm, _InstanceNorm)
 DROPOUTS = {getattr(functional, f"dropout{kind}") for kind in ("", "1d", "2d", "3d")}
 
+Choices = Mapping[Any, Values | Literal["each sample"]]  # by name or by place
 
-@dataclass
-class Pass:
-    """What happened to one batch."""
 
-    samples: int
-    output: Any = None
-    tallies: dict[Place, Tally] = field(default_factory=dict)
-    not_finite: str | None = None  # the first norm that received NaN or infinity
-    calls: Counter[str] = field(default_factory=Counter)
-    met_dropout: bool = False
+class Setting(NamedTuple):
+    """How to run the model. Dropout is off, unless it is asked for.
+
+    A norm uses what `choices` has for its place or its name, and otherwise the batch's own
+    statistics. With no `choices`, every norm is left to itself.
+    """
+
+    modes: Modes
+    choices: Choices | None = None
+    dropout: bool = False
+    gradients: bool = False  # some hand-written norms take this for their mode
 
 
 class Probe(TorchFunctionMode):
-    """The whole copy is in evaluation mode, so dropout is off and no norm updates anything."""
-
     def __init__(self, model: nn.Module, call: Call | None) -> None:
         super().__init__()
-        self.model = copy_of(model)
+        twin = copy_of(model)
+        self.model, self.layers = unwrapped(twin), Layers(twin)
+        self.norms = self.layers.norms
         self.originals = {id(tensor) for tensor in [*model.parameters(), *model.buffers()]}
-        self.has_call = call is not None
-        self.way = None if call is None else Way("call(model, batch)", call)
-        tensors = [*self.model.parameters(), *self.model.buffers()]
+        self.call, self.ways = call, dict[type, Way]()  # the two loaders' batches may differ
+        tensors = [*twin.parameters(), *twin.buffers()]
         first = next((t for t in tensors if t.is_floating_point()), torch.zeros(()))
         self.device, self.dtype = first.device, first.dtype if tensors and not call else None
 
-        modules = dict(self.model.named_modules())
-        layers = {name: layer for name, layer in modules.items() if isinstance(layer, _BatchNorm)}
-        self.norms = {name: _describe(name, self.model) for name in layers}
-        self.others = [name for name, layer in modules.items() if isinstance(layer, OTHER_NORMS)]
-        for name, module in modules.items():
-            module.training = False
-            if name in layers or name in self.others:
-                vars(module)["forward"] = partial(self._enter, name, module.forward)
-        while isinstance(self.model, nn.DataParallel) or "_orig_mod" in self.model._modules:
-            (self.model,) = self.model.children()  # run it plainly: on one device, not compiled
-        self._inside: list[str] = []
-        self._rows: Counter[Place] = Counter()
+        kinds = {each.dtype for each in tensors if each.is_floating_point()}
+        # The largest change of the outputs that rounding could make:
+        self.rounding = max([1e-3, *(8 * torch.finfo(kind).eps for kind in kinds)])
 
-    def run(self, batch: Any, where: str, choose: Choose, measure: bool = True) -> Pass:
-        """Send a copy of the batch through. `where` names it in an error."""
-        errors = []
-        for way in [self.way] if self.way else ways_to_call(self.model, batch):
-            given = each_tensor(self._prepared, batch)
-            samples = next((len(tensor) for tensor in tensors_in(given) if tensor.ndim), 0)
-            self._pass, self._choose, self._measure = Pass(samples), choose, measure
+        self.averages: dict[str, Averages] = {}
+        self.has_met, self.met_dropout, self._is_changed = False, False, False
+        self._setting = Setting(self.layers.handed)
+        self._memories = {name: Memory(module) for name, module in self.layers.modules.items()}
+        self._inside: list[str] = []
+        twin.requires_grad_(False)
+        self.model.register_forward_pre_hook(self._note_inputs, with_kwargs=True)
+        for name, module in self.layers.modules.items():
+            if unwrapped(module) is not module:
+                vars(module)["forward"] = unwrapped(module)
+            elif name in self.norms:
+                self._watch(name)
+
+    def stored(self) -> dict[str, Values]:
+        """What the norms store, as far as it can be used."""
+        values = {name: norm.stored for name, norm in self.norms.items()}
+        every = values | {name: each.stored for name, each in self.averages.items()}
+        return {n: v for n, v in every.items() if v is not None and not self.norms[n].spoilt}
+
+    def held(self) -> dict[str, Values]:
+        return {name: values for name, values in self.stored().items() if self.norms[name].held}
+
+    def meet(self, batch: Any) -> None:
+        """On the first sound batch, see which norms train, and what else keeps averages."""
+        if self.has_met or not all(each.isfinite().all() for each in tensors_in(batch)):
+            return
+        training = Setting(self.layers.training, self.held(), gradients=True)
+        with suppress(RunError):  # the experiment on the modes will report it
+            self.run(batch, training)
+            changed = {name: memory.changed() for name, memory in self._memories.items()}
+            hooks = [
+                self.layers.modules[name].register_forward_pre_hook(
+                    partial(self._calibrate, name, tensors), with_kwargs=True
+                )
+                for name, tensors in changed.items()
+                if tensors
+            ]
             try:
-                with torch.no_grad(), self:
+                if hooks:
+                    self.run(batch, training)
+            finally:
+                for hook in hooks:
+                    hook.remove()
+        self.has_met = True
+        for name, averages in self.averages.items():
+            if name not in self.norms:
+                self._watch(name)
+            self.norms[name] = replace(
+                self.norms.get(name, Norm(name, uses_batch=self.layers.handed[name])),
+                momentum=round(1 - float(averages.kept.min()), 5),
+                stored=None,
+                foreign=True,
+                spoilt=not np.isfinite(averages.stored).all(),
+                is_plain=False,
+            )
+
+    def run(
+        self, batch: Any, setting: Setting, intake: Intake | None = None, where: str = "a batch"
+    ) -> Pass:
+        """Send a copy of the batch through. The caller adds the pass to the `intake`, if sound."""
+        self._prepare(setting)
+        errors = []
+        known = Way("call(model, batch)", self.call) if self.call else self.ways.get(type(batch))
+        for way in [known] if known else ways_to_call(self.model, batch):
+            given = each_tensor(self._copied, batch)
+            self._pass, self._intake = Pass(given, samples_in(given)), intake
+            try:
+                with torch.set_grad_enabled(setting.gradients), self:
                     self._pass.output = way.call(self.model, given)
             except Exception as error:
                 errors.append((way.words, error))
             else:
-                self.way = way
+                self.ways[type(batch)] = way
                 return self._pass
-        said = "".join(f"\n  {words} raised {type(e).__name__}: {e}" for words, e in errors)
-        advice = (
-            "\nIf it is called in another way, or needs its input prepared, pass "
-            "call=lambda model, batch: ..."
-        ) * (not self.has_call)
-        raise ValueError(f"The model could not run on {where}:{said}{advice}") from errors[0][1]
+        raise RunError(where, errors, bool(self.call)) from errors[0][1]
 
-    def bad_weights(self) -> list[str]:
-        """The names of the parameters that hold NaN or infinity."""
-        return [name for name, each in self.model.named_parameters() if not each.isfinite().all()]
+    def _prepare(self, setting: Setting) -> None:
+        """Undo what training has changed. Between two runs in one setting, nothing is undone."""
+        if self._is_changed and (setting is not self._setting or setting.gradients):
+            for memory in self._memories.values():
+                memory.restore()
+        elif setting.choices is None:
+            for averages in self.averages.values():
+                averages.memory.restore()
+        self._setting, self._is_changed = setting, setting.gradients or setting.choices is None
+        self.layers.switch(setting.modes)
 
-    def _prepared(self, tensor: torch.Tensor) -> torch.Tensor:
+    def _copied(self, tensor: torch.Tensor) -> torch.Tensor:
         dtype = self.dtype if tensor.is_floating_point() else None
         return tensor.detach().to(self.device, dtype, copy=True)
 
+    def _note_inputs(self, model: nn.Module, args: Any, kwargs: Any) -> None:
+        self._pass.inputs |= set(map(id, [*args, *kwargs.values()]))
+
+    def _calibrate(
+        self, name: str, tensors: list[str], module: Any, args: Any, kwargs: Any
+    ) -> None:
+        def forward() -> Any:
+            with same_random_state(self.device):
+                return module.forward(*each_tensor(torch.clone, args), **kwargs)
+
+        if name not in self.averages:
+            self._memories[name].restore()
+            averages = Averages(self._memories[name], tensors)
+            with suppress(RuntimeError, ValueError):  # they are no averages if 0 breaks it
+                self.averages |= {name: averages} if averages.calibrate(forward) else {}
+
+    def _watch(self, name: str) -> None:
+        module = self.layers.modules[name]
+        vars(module)["forward"] = partial(self._enter, name, module.forward)
+
     def _enter(self, name: str, forward: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+        if self._setting.choices is None:
+            return forward(*args, **kwargs)
         self._pass.calls[name] += 1
-        if self._measure and name not in self.norms:
-            self._note(name, all(x.isfinite().all() for x in tensors_in([args, kwargs])))
+        self.norms[name].after_dropout |= self._pass.met_dropout
+        if self.norms[name].foreign:
+            return self._foreign(name, partial(forward, *args, **kwargs), tensors_in(args))
         self._inside.append(name)
         try:
             return forward(*args, **kwargs)
         finally:
             self._inside.pop()
 
-    def _note(self, name: str, finite: bool) -> None:
-        if not finite and self._pass.not_finite is None:
-            self._pass.not_finite = name
+    def _chosen(self, name: str) -> tuple[Place, Any]:
+        place, choices = (name, self._pass.calls[name] - 1), self._setting.choices or {}
+        return place, choices.get(place, choices.get(name))
+
+    def _foreign(self, name: str, forward: Callable[[], Any], given: list[torch.Tensor]) -> Any:
+        averages, module = self.averages[name], self.layers.modules[name]
+        place, chosen = self._chosen(name)
+        channels = averages.memory.saved[averages.names[0]].numel()
+        axes = [k for x in given[:1] for k in (1, -1) if x.ndim > 1 and x.shape[k] == channels]
+        if self._intake and axes:
+            self._intake.tally(self._pass, place, given[0].movedim(axes[0], 1))
+        module.training = not isinstance(chosen, np.ndarray)
+        with torch.set_grad_enabled(module.training):
+            if module.training:
+                output, self._pass.averages[place] = averages.of_batch(forward)
+                return output
+            averages.load(chosen)
+            return forward()
 
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if not self.originals.isdisjoint(map(id, args)):
@@ -120,94 +208,37 @@ class Probe(TorchFunctionMode):
                 "The copy of the model uses a tensor of the original. A function in the model, or "
                 "your `call`, still refers to the original, which running it might change."
             )
-        if func is functional.batch_norm and self._inside and self._inside[-1] in self.norms:
+        if func is functional.batch_norm and self._inside:
             return self._batch_norm(*args, **kwargs)
-        if func in DROPOUTS:
+        if func in DROPOUTS and not self._setting.dropout:
             self._pass.met_dropout |= kwargs["p"] > 0
+            self.met_dropout |= self._pass.met_dropout
             return args[0]
         return func(*args, **kwargs or {})
 
     def _batch_norm(
         self, x: torch.Tensor, *stored: Any, weight: Any, bias: Any, training: bool, **rest: Any
     ) -> torch.Tensor:
-        name = self._inside[-1]
-        place = name, self._pass.calls[name] - 1
-        self.norms[name].uses_batch |= training
-        self.norms[name].after_dropout |= self._pass.met_dropout
+        norm = self.norms[self._inside[-1]]
+        if not self.has_met and self._setting.gradients and not training:
+            norm.trains, norm.uses_batch, norm.held = False, False, True
         if x.numel() == 0:
             return x
-        chosen = self._choose(place)
-        if self._measure or chosen is None:
-            tally = self._tally(place, x)
-            chosen = chosen or self._own_statistics(name, tally)
+        place, chosen = self._chosen(norm.name)
+        if isinstance(chosen, str):
+            return functional.group_norm(x, x.shape[1], weight, bias, rest["eps"])
+        if self._intake or chosen is None:
+            tally = (self._intake or Intake()).tally(self._pass, place, x)
+            chosen = chosen or self._own_statistics(norm, tally)
         like = next(tensor for tensor in (weight, *stored, x) if tensor is not None)
         mean, var = (torch.from_numpy(each).to(like) for each in chosen)
         return functional.batch_norm(x, mean, var, weight, bias, eps=rest["eps"])
 
-    def _tally(self, place: Place, x: torch.Tensor) -> Tally:
-        turn = self._rows[place] % 2
-        with np.errstate(all="ignore"):
-            tally = Tally.of(*_by_row(x), turn)
-        tally.rows_are_samples = len(x) == self._pass.samples
-        self._note(
-            place[0], bool(np.isfinite(tally.halves[turn].squares + tally.sample_means.mean).all())
-        )
-        earlier = self._pass.tallies.get(place)  # a subclass may cut its batch into pieces
-        self._pass.tallies[place] = earlier.pooled(tally) if earlier else tally
-        return tally
-
-    def _own_statistics(self, name: str, tally: Tally) -> Statistics:
+    def _own_statistics(self, norm: Norm, tally: Tally) -> Statistics:
         """One value has no spread. Use what the norm has seen so far, or else what it stores."""
-        whole, norm = tally.whole, self.norms[name]
+        whole = tally.whole
         if whole.size > 1:
             return whole.statistics(unbiased=False)
-        if norm.places and norm.tally.whole.size > 1:
-            return norm.measured
-        return norm.stored if norm.stored and norm.has_usable_statistics else whole.statistics()
-
-    def keep(self, done: Pass) -> None:
-        """Add a training batch's tallies to those of the norms."""
-        for (name, number), tally in done.tallies.items():
-            places = self.norms[name].places
-            if number < len(places):
-                places[number] = places[number].pooled(tally)
-            else:
-                places.append(tally)
-
-    def next_batch(self, done: Pass) -> None:
-        """Count the rows, so that the halves take turns even if each batch has just one."""
-        for place, tally in done.tallies.items():
-            self._rows[place] += tally.sample_means.size
-
-
-def as_array(tensor: torch.Tensor) -> Array:
-    return tensor.detach().cpu().to(torch.float64, copy=True).numpy()
-
-
-def _by_row(x: torch.Tensor) -> tuple[Array, Array | None, int]:
-    """Each row's mean and variance in each channel, and the number of values behind them."""
-    if x.ndim == 2:
-        return as_array(x), None, 1
-    values = x.flatten(2).to(torch.promote_types(x.dtype, torch.float32))
-    means = values.mean(2, keepdim=True)
-    variances = (values - means).square_().mean(2)
-    return as_array(means[:, :, 0]), as_array(variances), values.shape[2]
-
-
-def _describe(name: str, model: nn.Module) -> Norm:
-    layer: Any = model.get_submodule(name)
-    stores = layer.running_mean is not None and layer.running_var is not None
-    tracks = stores and layer.track_running_stats
-    # A norm without gamma and beta counts as frozen if all the layers beside it are.
-    beside = model.get_submodule(name.rpartition(".")[0])
-    parameters = list(layer.parameters()) or list(beside.parameters())
-    return Norm(
-        name,
-        layer.eps,
-        layer.momentum if tracks else None,
-        Statistics(as_array(layer.running_mean), as_array(layer.running_var)) if stores else None,
-        uses_batch=layer.training or not stores,
-        updating=layer.training and tracks and layer.momentum != 0,
-        frozen=bool(parameters) and not any(each.requires_grad for each in parameters),
-        held=model.training and not layer.training and stores,
-    )
+        if self._intake and (so_far := self._intake.whole(norm.name)) and so_far.whole.size > 1:
+            return so_far.whole.statistics()
+        return norm.stored if norm.stored and not norm.spoilt else whole.statistics()

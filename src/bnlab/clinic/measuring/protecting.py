@@ -4,12 +4,22 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
+from torch.overrides import TorchFunctionMode
 
 Model = TypeVar("Model", bound=torch.nn.Module)
+
+
+class _Detaching(TorchFunctionMode):
+    """PyTorch will not copy a computed tensor, such as a pruned weight. Copy its values."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.Tensor.__deepcopy__ and not args[0].is_leaf:
+            return args[0].detach().clone()
+        return func(*args, **kwargs or {})
 
 
 def copy_of(model: Model) -> Model:
@@ -24,22 +34,25 @@ def copy_of(model: Model) -> Model:
     if any(map(torch.nn.parameter.is_lazy, [*model.parameters(), *model.buffers()])):
         raise ValueError("The model has lazy layers that have never run. Train it first.")
     try:
-        return deepcopy(model)
+        with _Detaching():
+            return deepcopy(model)
     except Exception as error:
         raise ValueError(
             f"The model cannot be copied, and the clinic works only on a copy. copy.deepcopy said: "
-            f"{error}\nRemove what cannot be copied, such as an open file or a saved activation. "
+            f"{error}\nRemove what cannot be copied, such as an open file or a lock. "
             "Or build a new model, and give it this one's state_dict."
         ) from error
 
 
 @contextmanager
-def same_random_state(device: torch.device) -> Iterator[None]:
+def same_random_state(device: torch.device, other_draw: bool = False) -> Iterator[None]:
     """Put back PyTorch's, NumPy's and Python's generators, which loaders and models draw from."""
     python, numpy = random.getstate(), np.random.get_state(legacy=False)  # noqa: NPY002
     try:
         devices = [] if device.type == "cpu" else [device]
         with torch.random.fork_rng(devices, device_type=device.type):
+            if other_draw:  # one step on, each generator gives other numbers
+                torch.rand(1, device=device), random.random(), np.random.rand()  # noqa: NPY002
             yield
     finally:
         random.setstate(python)

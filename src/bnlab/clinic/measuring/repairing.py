@@ -8,49 +8,84 @@ import torch
 from bnlab.clinic.findings import listed
 from bnlab.clinic.measuring.batches import length_of, require_batches, with_progress
 from bnlab.clinic.measuring.calling import Call
-from bnlab.clinic.measuring.probe import Probe
+from bnlab.clinic.measuring.intake import Intake, Values
+from bnlab.clinic.measuring.layers import modules_of
+from bnlab.clinic.measuring.probe import Probe, Setting
 from bnlab.clinic.measuring.protecting import Model, copy_of, same_random_state
-from bnlab.clinic.moments import Moments
+from bnlab.clinic.moments import Statistics
 from bnlab.inputs import NotFiniteError
 
 
-def with_new_statistics(model: Model, batches: Iterable[Any], call: Call | None) -> Model:
+def with_new_statistics(
+    model: Model, batches: Iterable[Any], layers: Iterable[str] | None, call: Call | None
+) -> Model:
     require_batches(batches, "batches")
-    found = _measure(Probe(model, call), batches)
+    names = None if layers is None else [layers] if isinstance(layers, str) else list(layers)
+    probe = Probe(model, call)
+    with same_random_state(probe.device):
+        found = _measure(probe, batches, names)
     repaired = copy_of(model)
-    for name, moments in found.items():
-        layer: Any = repaired.get_submodule(name)
-        if moments.size < 2:
-            raise ValueError(f"The norm {name!r} got one value per channel. A variance needs two.")
-        buffers = layer.running_mean, layer.running_var
-        for buffer, values in zip(buffers, moments.statistics(), strict=True):
-            buffer.data = torch.from_numpy(values).to(buffer)
+    modules, _ = modules_of(repaired)
+    for name, values in found.items():
+        layer: Any = modules[name]
+        if isinstance(values, Statistics):
+            if layer.running_mean is None:
+                _start_tracking(layer, probe)
+            keys = "running_mean", "running_var"
+            tensors = dict(zip(keys, map(torch.from_numpy, values), strict=True))
+        else:
+            tensors = probe.averages[name].tensors(values)
+        for key, tensor in tensors.items():
+            buffer = getattr(layer, key)
+            buffer.data = tensor.to(buffer)
             if not buffer.isfinite().all():
                 raise NotFiniteError(f"The statistics of {name!r} do not fit in {buffer.dtype}.")
     return repaired
 
 
-def _measure(probe: Probe, batches: Iterable[Any]) -> dict[str, Moments]:
+def _start_tracking(layer: Any, probe: Probe) -> None:
+    like = next(probe.model.parameters(), torch.zeros(()))
+    layer.track_running_stats = True
+    layer.running_mean, layer.running_var = like.new_zeros(()), like.new_ones(())
+    layer.num_batches_tracked = torch.tensor(0, device=like.device)
+
+
+def _chosen(probe: Probe, names: list[str] | None) -> list[str]:
+    """Those that are named, or else all whose statistics are not kept on purpose."""
+    if names is None:
+        return [n for n, norm in probe.norms.items() if norm.stores and n not in probe.held()]
+    if unknown := [name for name in names if name not in probe.norms]:
+        known = listed(list(probe.norms)).told({}) or "none"
+        raise ValueError(f"layers has {unknown[0]!r}, which is no norm. The model has {known}.")
+    return names
+
+
+def _measure(probe: Probe, batches: Iterable[Any], names: list[str] | None) -> dict[str, Values]:
     """What each norm receives, while those before it use their batch's own statistics."""
-    ran: set[str] = set()
-    with same_random_state(probe.device):
-        for number, batch in enumerate(with_progress(batches, length_of(batches), "batches")):
-            done = probe.run(batch, f"batch {number}", lambda place: None)
-            if done.not_finite is not None:
-                advice = "Leave that batch out, or mend it."
-                if weights := probe.bad_weights():
-                    names = listed(weights).told({})
-                    advice = f"The weights {names} are bad. Go back to a good checkpoint."
-                raise NotFiniteError(
-                    f"In batch {number}, the norm {done.not_finite!r} receives NaN or infinity, "
-                    f"which would spoil its statistics. {advice}"
-                )
-            probe.keep(done)
-            ran |= set(done.calls)
-    storing = {name: norm for name, norm in probe.norms.items() if norm.stored and name in ran}
-    if unseen := [name for name, norm in storing.items() if not norm.places]:
-        raise ValueError(
-            f"The norms {unseen} do not call torch.nn.functional.batch_norm, so their statistics "
-            "cannot be measured."
-        )
-    return {name: norm.tally.whole for name, norm in storing.items()}
+    intake, ran = Intake(), set[str]()
+    for number, batch in enumerate(with_progress(batches, length_of(batches), "batches")):
+        probe.meet(batch)
+        chosen = _chosen(probe, names)
+        others = {name: values for name, values in probe.stored().items() if name not in chosen}
+        done = probe.run(batch, Setting(probe.layers.calm, others), intake, f"batch {number}")
+        if done.not_finite is not None:
+            advice = "Leave that batch out, or mend it."
+            if weights := probe.layers.build.bad_weights:
+                bad = listed(weights).told({})
+                advice = f"The weights {bad} are bad. Go back to a good checkpoint."
+            raise NotFiniteError(
+                f"In batch {number}, the norm {done.not_finite!r} receives NaN or infinity, "
+                f"which would spoil its statistics. {advice}"
+            )
+        intake.add(done)
+        ran |= set(done.calls)
+    found = intake.values()
+    for name in (name for name in chosen if name in ran):
+        if name not in found:
+            raise ValueError(
+                f"The norm {name!r} neither calls torch.nn.functional.batch_norm nor keeps running "
+                "averages, so its statistics cannot be measured."
+            )
+        if (tally := intake.whole(name)) and tally.whole.size < 2:
+            raise ValueError(f"The norm {name!r} got one value per channel. A variance needs two.")
+    return {name: found[name] for name in chosen if name in ran}

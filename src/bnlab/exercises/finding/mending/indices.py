@@ -34,7 +34,7 @@ def of(code: Code, node: Node) -> Edits:
                     yield code.edit(
                         "count for indices", LIKELY, parts[0], f"np.arange({written[0]})"
                     )
-                if written[0] == ":":
+                if written[0] == ":" and written[1] not in counters:
                     new = f"{name}[np.arange(len({name})), {written[1]}]"
                     yield code.edit("whole columns picked", LIKELY, node, new)
             if not name.endswith("shape"):
