@@ -268,3 +268,11 @@ def test_a_diagnosis_runs_the_samples_at_most_12_times(layer, count):
     train, val = list(TRAIN)[:count], list(loader(X_VAL / 2 + 0.5, Y_VAL))[:count]
     clinic.diagnose(model, train, val)
     assert 2 < sum(sizes) / (2 * 64 * count) <= 12
+
+
+@pytest.mark.parametrize(
+    "function", [lambda x, _: x - x.mean(0), lambda x, _: functional.dropout(x)]
+)
+def test_evaluation_mode_is_not_advised_for_code_that_ignores_it(function):
+    (fault,) = clinic.diagnose(around(Does(function)).train(), TRAIN).faults
+    assert "model.eval()" not in fault.fix

@@ -355,3 +355,35 @@ def test_a_bad_option_is_named(options, cause):
 def test_max_batches_limits_each_loader():
     found = clinic.diagnose(stale(), BATCHES, iter(BATCHES), max_batches=3).findings
     assert (found.train.batches, found.val.batches) == (3, 3)
+
+
+class Hooked(Wrapper):
+    def __init__(self):
+        super().__init__()
+        self.net[0].register_forward_hook(lambda layer, x, y: setattr(self, "features", y))
+
+    def forward(self, x):
+        self.net(x)
+        return self.features
+
+
+def test_a_hook_that_writes_into_the_model_writes_into_the_copy():
+    model = Hooked()
+    features = model(X[:32])
+    assert codes(model, BATCHES) == ["stale_statistics"]
+    assert len(clinic.recomputed(model, BATCHES)(X)) == len(X)
+    assert model.features is features
+
+
+def test_a_sparse_tensor_in_the_batch():
+    batches = [(x, torch.eye(32).to_sparse()) for x in BATCHES]
+    assert codes(stale(), batches, call=lambda m, b: m(b[1] @ b[0])) == ["stale_statistics"]
+
+
+@pytest.mark.parametrize(
+    "mode", [torch.inference_mode, torch.no_grad, lambda: torch.autocast("cpu")]
+)
+def test_the_callers_own_mode_changes_nothing(mode):
+    with mode():
+        assert codes(stale(), BATCHES) == ["stale_statistics"]
+        assert codes(clinic.recomputed(stale(), BATCHES), BATCHES) == []

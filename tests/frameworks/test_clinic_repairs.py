@@ -114,6 +114,7 @@ def test_the_users_score_decides(sign):
 
     report = clinic.diagnose(cases(dense, 0)["stale"].model, loader(), VAL, score)
     assert codes(report) == ["stale_statistics"] * (sign == 1)
+    assert ("higher for better" in " ".join(report.inconclusive)) == (sign == -1)
 
 
 @pytest.mark.parametrize(
@@ -203,3 +204,20 @@ def test_small_batches_are_no_fault_in_norms_that_were_held_and_no_cause_in_froz
     model, pairs = held_by_mode().eval(), loader(1 - X, size=2)
     assert codes(clinic.diagnose(model, pairs, loader(1 - X_VAL, Y_VAL))) == []
     assert codes(clinic.diagnose(held_by_freezing().train(), pairs))[0] == "frozen_but_updating"
+
+
+@pytest.mark.parametrize("digit", [0, 1])
+def test_validation_data_of_one_class_is_no_shift(digit):
+    val = list(loader(X_VAL[digit == Y_VAL], Y_VAL[digit == Y_VAL], 32))
+    assert repr(clinic.diagnose(healthy(), loader(), val)).startswith("No fault found.")
+    assert codes(clinic.diagnose(healthy(), loader(), unlabelled(val))) == []
+
+
+def test_input_of_another_size_than_in_training_is_the_first_suspect():
+    (fault,) = clinic.diagnose(healthy(), loader(255 * X)).faults
+    assert fault.evidence.startswith("First check that these batches are prepared")
+
+
+def test_a_fix_says_that_a_generator_must_be_made_again():
+    (fault,) = clinic.diagnose(cases(dense, 0)["stale"].model, iter(loader())).faults
+    assert "used up" in fault.fix

@@ -31,6 +31,7 @@ COMMENTS: Phrases = {
     "this one could do harm.",
     "new data": "First check that both loaders prepare their inputs alike. If the data has really "
     "changed, fit a copy to it. That copy then suits only the new data.",
+    "used up": "The diagnosis has used up that generator. Make it again first.",
     "compare": "Untried: compare its score with the model's, and keep the better.",
     "untried": "Untried: compare the scores before and after.",
     "train untracked": "Train again with track_running_stats=False in these norms.",
@@ -88,6 +89,9 @@ def _lines(step: Note, found: Findings) -> Iterator[str]:
     elif step.kind == "evaluate":
         yield "model.eval()"
     elif step.kind == "recompute":  # under a new name, so that pasting it cannot lose the model
+        reading = found.train if step.facts["loader"] == "train_loader" else found.val
+        if reading and reading.is_used_up:
+            yield _comment("used up")
         options = ", call=call" * found.has_call  # without it, recomputing could ruin the model
         if layers := step.facts["layers"]:
             yield f"layers = {_listing(layers, len('layers = '))}"

@@ -44,6 +44,7 @@ class Trial(NamedTuple):
     error: float = 0
     loader: str = "val_batches"
     is_accuracy: bool = True
+    is_disputed: bool = False  # the user's score falls, but the accuracy rises
 
     @property
     def gain(self) -> float:
@@ -55,7 +56,7 @@ class Trial(NamedTuple):
 
     @property
     def hurts(self) -> bool:
-        return self.gain < -2 * self.error
+        return self.gain < -2 * self.error and not self.is_disputed
 
     @property
     def loses(self) -> bool:
@@ -101,4 +102,4 @@ class Effect(NamedTuple):
         if trial.helps and trial.would_matter(trial.gain, self.is_large):
             return "fault"
         could_matter = self.is_large and trial.would_matter(trial.gain + trial.error, True)
-        return "unsure" if could_matter else "fine"
+        return "unsure" if could_matter or trial.is_disputed else "fine"

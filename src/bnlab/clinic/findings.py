@@ -66,6 +66,12 @@ class Norm:
             return np.inf if self.foreign else 0
         return self.stored.gap(self.measured, self.eps)
 
+    def size_ratio(self) -> float:
+        """The spread of its input, over the stored one, in the middle channel."""
+        if self.stored is None or self.spoilt:
+            return 1
+        return float(np.median(self.measured.offsets(self.stored, self.eps)[1]))
+
     def on_both(self) -> tuple[Statistics, Statistics] | None:
         """The statistics of the validation data and of the training data."""
         if self.on_val is None or self.on_train is None:
@@ -78,13 +84,15 @@ class Norm:
 
     def is_beyond_any_mix(self) -> bool:
         """Whether the validation data differs more than another mix of the same classes would."""
-        if not (self.on_train and self.on_val and self.on_val.sample_means.size >= 16):
+        train, val = self.on_train, self.on_val
+        if not (train and val and val.sample_means.size >= 16):
             return False
-        val, train = self.on_val.whole.statistics(), self.on_train.whole.statistics()
-        between_samples = self.on_train.sample_means.statistics().var + self.eps
-        _, ratio = val.offsets(train, self.eps)
-        means_moved = np.mean((val.mean - train.mean) ** 2 / between_samples) > 1.5**2
-        return bool(means_moved or np.mean(np.log(ratio) ** 2) > 0.5**2)
+        for new, old in ((val.whole, train.whole), (val.sample_means, train.sample_means)):
+            # The samples of any class lie about as far from the mean of all as any others do.
+            shift, ratio = new.statistics().offsets(old.statistics(), self.eps)
+            if not 1 / 4 < np.mean(shift**2 + ratio**2) < 4:
+                return True
+        return False
 
 
 class Unregistered(NamedTuple):
@@ -106,7 +114,7 @@ class Build:
     others: int = 0  # layer, group, instance and RMS norms
     bad_weights: list[str] = field(default_factory=list)  # that hold NaN or infinity
     unregistered: list[Unregistered] = field(default_factory=list)
-    awake: set[str] = field(default_factory=set)  # modules in training mode that need not be
+    awake: set[str] = field(default_factory=set)  # modules that evaluation leaves in training mode
     tracking_instance_norms: list[str] = field(default_factory=list)
     untouched: set[str] = field(default_factory=set)  # modules whose buffers are all 0 or all 1
     has_time_first: bool = False  # some module has batch_first=False
@@ -119,6 +127,7 @@ class Reading:
     name: str
     batches: int = 0
     only_the_start: bool = False  # there may have been more, and it could not be sampled
+    is_used_up: bool = False  # it can be read only once
     not_finite: dict[int, Start] = field(default_factory=dict)  # by batch
     sizes: list[int] = field(default_factory=list)  # of the batches, in samples
 

@@ -62,7 +62,7 @@ class Fault:
     @property
     def read(self) -> str:
         if self.code not in PATIENTS:
-            return say("lesson 14")
+            return say("the three experiments of lesson 14")
         if self.code == "copied_momentum":
             return say("lesson 08, patient {number}, and lesson 11", number=PATIENTS[self.code])
         return say("lesson 08, patient {number}", number=PATIENTS[self.code])

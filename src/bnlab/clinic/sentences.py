@@ -6,18 +6,18 @@ SENTENCES: Phrases = {
     # Parts that several rules use
     "over 1,000%": "over 1,000%",
     "accuracy": "the accuracy on {loader}",
-    "score": "the score on {loader}",
+    "score": "the score on {loader} (higher is better)",
     "limit": "The limit is {limit:.0%}.",
     "starts": "It starts in {name!r}.",
     "starts: before": "It starts in the forward of {name!r}, before that calls {next!r}.",
     "starts: in the model": "It starts in the model's own forward.",
     "starts: in the model, before": "It is there before the model calls {next!r}.",
     "harm unknown": "Whether that harms the model is not known.",
-    "labels no help": "The labels cannot settle it, as the model does no better on them than "
-    "guessing.",
+    "labels no help": "The labels cannot settle it: they are for another output, or the model "
+    "does no better on them than guessing. Pass score=.",
     "needs a score": "To settle it, pass batches with class labels, or score=.",
-    "needs samples": "Chance could explain that. To settle it, pass more samples, or raise "
-    "max_batches.",
+    "needs samples": "Chance could explain that. To settle it, pass more samples and raise "
+    "max_batches. If some classes are rare, pass a score= that gives them weight.",
     "needs samples or a score": "Other samples could put that on either side of the limit. To "
     "settle it, pass more samples, batches with class labels, or score=.",
     "no outputs": "There were no outputs to compare. If the model returns a loss, labels or "
@@ -85,6 +85,11 @@ SENTENCES: Phrases = {
     "with recomputed ones.",
     "recomputing scores": "Recomputing takes {measure} from {before} to {after}.",
     "keep them": "So keep the stored ones: the weights have learned to work with those.",
+    "unprepared": "First check that these batches are prepared as in training: what reaches "
+    "{name!r} is {ratio:.3g} times as spread out as what it stores. If they are not, the scores "
+    "here mislead.",
+    "score disputed": "But the accuracy rises. To settle it, check that your score is higher for "
+    "better outputs: a loss needs a minus sign.",
     "worst fit": "The worst fit is in {name!r}.",
     "worst fit: foreign": "The first layer that keeps running averages of its own is {name!r}.",
     "low momentum": "Its momentum is only {momentum:g}, so its statistics lag far behind.",
@@ -150,8 +155,8 @@ SENTENCES: Phrases = {
     "no usable batch": "Anything that needs data: every training batch gave NaN or infinity.",
     "idle": "What {names} receive: in evaluation mode they do not run, or do not call "
     "torch.nn.functional.batch_norm.",
-    "held": "The statistics of {names} seem to be kept on purpose, so `recomputed` leaves them "
-    "alone.",
+    "held": "The statistics of {names} seem to be kept on purpose. `recomputed` changes them only "
+    "if they are named in its layers.",
     "only the start": "Whatever follows the first {count} of {loader}. If that data is sorted, "
     "its start is no fair sample: pass a list of batches from all through it.",
 }

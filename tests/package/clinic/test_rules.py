@@ -124,3 +124,8 @@ def test_each_copied_momentum_gets_its_own_right_value():
     layers = {name: SimpleNamespace() for name in "ab"}
     exec(fault.fix.partition("repaired")[0], {"model": SimpleNamespace(get_submodule=layers.get)})
     assert [layer.momentum for layer in layers.values()] == [0.1, 0.01]
+
+
+def test_a_gap_between_the_modes_that_chance_could_explain_is_no_all_clear():
+    gap = Effect(0.6, trial=Trial(0.7, 0.8, 0.07))
+    assert repr(report(own_statistics=gap)).startswith("Inconclusive.")

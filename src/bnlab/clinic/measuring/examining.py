@@ -1,6 +1,6 @@
 """The examination: read each loader once, and then run the experiments on a few kept batches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from bnlab.clinic.measuring.modes import TwoModes
 from bnlab.clinic.measuring.probe import Probe, Setting
 from bnlab.clinic.measuring.protecting import same_random_state
 from bnlab.clinic.measuring.sameness import Sameness
-from bnlab.clinic.measuring.scoring import Score, labels_of
+from bnlab.clinic.measuring.scoring import Score, beats_guessing, labels_of
 from bnlab.clinic.measuring.statistics import StatisticsExperiments
 from bnlab.clinic.measuring.tensors import floats_in, is_sound, samples_in
 from bnlab.clinic.measuring.tracing import Trace
@@ -75,6 +75,8 @@ class Examination:
     def _experiment(self, found: Findings) -> None:
         sameness = Sameness(found, self.probe, self.train.batches + self.val.batches[:1])
         _record(found, twice=sameness.twice, alone=sameness.alone)
+        seen = (each for passes in self.train.read for each in passes.values())
+        self.val.has_true_labels = beats_guessing([each.marks for each in seen])
         if not found.twice or found.twice.start:  # other draws would count as a change
             self.train.read, self.val.read = [], []
         val = self.val if self.val.batches else None
@@ -90,7 +92,7 @@ class Examination:
 
     def _read(self, batches: Iterable[Any], kept: Kept, intake: Intake) -> Reading:
         chosen, count = loading.sample_of(batches, self.most)
-        reading = Reading(kept.loader)
+        reading = Reading(kept.loader, is_used_up=isinstance(batches, Iterator))
         for number, batch in enumerate(loading.with_progress(chosen, count, kept.loader)):
             where = f"batch {number} of {kept.loader}"
             reading.batches += 1

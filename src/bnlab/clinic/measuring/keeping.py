@@ -28,8 +28,8 @@ class Seen(NamedTuple):
 class Results:
     """The outputs and the marks of several batches."""
 
-    def __init__(self, seen: list[Seen], loader: str) -> None:
-        self.seen, self.loader, self.marks = seen, loader, [each.marks for each in seen]
+    def __init__(self, seen: list[Seen], kept: "Kept") -> None:
+        self.seen, self.kept, self.marks = seen, kept, [each.marks for each in seen]
         paths = dict.fromkeys(path for each in seen for path in each.outputs)
         self.outputs = {
             path: np.concatenate([each.outputs[path] for each in seen if path in each.outputs])
@@ -37,10 +37,10 @@ class Results:
         }
 
     def first(self, batches: int) -> "Results":
-        return Results(self.seen[:batches], self.loader)
+        return Results(self.seen[:batches], self.kept)
 
     def trial_from(self, before: "Results") -> Trial | None:
-        return trial_of(before.marks, self.marks, self.loader)
+        return trial_of(before.marks, self.marks, self.kept.loader, self.kept.has_true_labels)
 
     def effect_from(self, before: "Results", again: "Results | None" = None) -> Effect | None:
         """The output that changes most counts. A score that does not look at it is left out."""
@@ -62,6 +62,7 @@ class Kept:
     def __init__(self, probe: Probe, score: Score | None, loader: str, samples: int) -> None:
         self.probe, self.score, self.loader, self.samples = probe, score, loader, samples
         self.batches: list[Any] = []
+        self.has_true_labels = False  # as the other loader has shown
         self.read: list[dict[str, Seen]] = []
         self._offered, self._room, self._rng = 0, 0, np.random.default_rng(0)
 
@@ -80,7 +81,7 @@ class Kept:
 
     def as_read(self, name: str) -> Results | None:
         seen = [each[name] for each in self.read if name in each]
-        return Results(seen, self.loader) if len(seen) == len(self.batches) else None
+        return Results(seen, self) if len(seen) == len(self.batches) else None
 
     def results(
         self, setting: Setting, most: int | None = None, other_draw: bool = False
@@ -89,7 +90,7 @@ class Kept:
         where = f"a batch of {self.loader}"
         with same_random_state(self.probe.device, other_draw):
             passes = (self.probe.run(batch, setting, None, where) for batch in self.batches[:most])
-            return Results(list(map(self._see, passes)), self.loader)
+            return Results(list(map(self._see, passes)), self)
 
     def using(self, choices: dict[Any, Any]) -> Results:
         """In evaluation mode, with these statistics."""

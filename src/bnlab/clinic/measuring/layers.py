@@ -77,7 +77,7 @@ class Layers:
             sum(isinstance(module, OTHER_NORMS) for _, module in modules),
             [name for name, each in model.named_parameters() if not each.isfinite().all()],
             unregistered,
-            {name for name in self.modules if self.handed[name] and not self.calm[name]},
+            {name for name in self.modules if self.evaluation[name] and not self.calm[name]},
             [n for n, m in modules if isinstance(m, _InstanceNorm) and m.track_running_stats],
             {name for name, module in modules if _is_untouched(module)},
             any(getattr(module, "batch_first", True) is False for _, module in modules),

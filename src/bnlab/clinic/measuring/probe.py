@@ -22,7 +22,7 @@ from bnlab.clinic.measuring.calling import Call, RunError, Way, ways_to_call
 from bnlab.clinic.measuring.intake import Intake, Pass, Place, Values
 from bnlab.clinic.measuring.layers import Layers, Modes, unwrapped
 from bnlab.clinic.measuring.protecting import copy_of, same_random_state
-from bnlab.clinic.measuring.tensors import each_tensor, samples_in, tensors_in
+from bnlab.clinic.measuring.tensors import each_tensor, floats_in, is_sound, samples_in, tensors_in
 from bnlab.clinic.moments import Statistics, Tally
 
 DROPOUTS = {getattr(functional, f"dropout{kind}") for kind in ("", "1d", "2d", "3d")}
@@ -83,7 +83,7 @@ class Probe(TorchFunctionMode):
 
     def meet(self, batch: Any) -> None:
         """On the first sound batch, see which norms train, and what else keeps averages."""
-        if self.has_met or not all(each.isfinite().all() for each in tensors_in(batch)):
+        if self.has_met or not all(map(is_sound, floats_in(batch).values())):
             return
         training = Setting(self.layers.training, self.held(), gradients=True)
         with suppress(RunError):  # the experiment on the modes will report it

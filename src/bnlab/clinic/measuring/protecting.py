@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from types import CellType, FunctionType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -33,15 +34,34 @@ def copy_of(model: Model) -> Model:
             raise TypeError("A distributed model waits for other processes. Pass model.module.")
     if any(map(torch.nn.parameter.is_lazy, [*model.parameters(), *model.buffers()])):
         raise ValueError("The model has lazy layers that have never run. Train it first.")
+    copies: dict[int, Any] = {}
     try:
         with _Detaching():
-            return deepcopy(model)
+            twin = deepcopy(model, copies)
     except Exception as error:
         raise ValueError(
             f"The model cannot be copied, and the clinic works only on a copy. copy.deepcopy said: "
             f"{error}\nRemove what cannot be copied, such as an open file or a lock. "
             "Or build a new model, and give it this one's state_dict."
         ) from error
+    for module in twin.modules():
+        tables: list[dict[Any, Any]] = [vars(module), module._forward_hooks]
+        for table in (*tables, module._forward_pre_hooks):
+            functions = {key: f for key, f in table.items() if isinstance(f, FunctionType)}
+            table.update({key: _rebound(function, copies) for key, function in functions.items()})
+    return twin
+
+
+def _rebound(function: FunctionType, copies: dict[int, Any]) -> FunctionType:
+    """Functions are not copied, so a hook like `lambda *a: self.keep(a)` needs the new `self`."""
+    cells = list(function.__closure__ or ())
+    for k, cell in enumerate(cells):
+        if cell != CellType() and id(cell.cell_contents) in copies:  # a cell may be empty
+            cells[k] = CellType(copies[id(cell.cell_contents)])
+    code, defaults = function.__code__, function.__defaults__
+    new = FunctionType(code, function.__globals__, None, defaults, tuple(cells))
+    new.__kwdefaults__ = function.__kwdefaults__
+    return new
 
 
 @contextmanager

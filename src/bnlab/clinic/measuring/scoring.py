@@ -1,13 +1,13 @@
 """Score a model's outputs: by the user's function, or by class labels that the batch holds."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from bnlab.clinic.effects import Trial
+from bnlab.clinic.effects import LARGE_GAIN, Trial
 from bnlab.clinic.measuring.calling import LABELS
 from bnlab.clinic.measuring.intake import Pass
 from bnlab.clinic.measuring.tensors import as_array, floats_in, tensors_in
@@ -26,15 +26,15 @@ class Marks(NamedTuple):
     weights: Array
     classes: Array | None = None  # how often each was said, and how often it was true
     output: Hashable = None  # which one was marked
+    accuracy: "Marks | None" = None  # beside the user's score
 
 
 def marks_of(done: Pass, score: Score | None, loader: str) -> Marks | None:
+    outputs = floats_in(done.output).items()
+    found = (_accuracy(*output, labels) for labels in _labels_in(done) for output in outputs)
+    accuracy = next((marks for marks in found if marks), None)
     if score is None:
-        pairs = (
-            (out, labels) for labels in _labels_in(done) for out in floats_in(done.output).items()
-        )
-        found = (_accuracy(path, output, labels) for (path, output), labels in pairs)
-        return next((marks for marks in found if marks), None)
+        return accuracy
     try:
         with torch.no_grad():
             value = float(score(done.output, done.batch))
@@ -43,11 +43,16 @@ def marks_of(done: Pass, score: Score | None, loader: str) -> Marks | None:
             f"score(outputs, batch) must give one number. On {loader} it raised "
             f"{type(error).__name__}: {error}"
         ) from error
-    return Marks(np.array([value]), np.array([done.samples or 1.0]))
+    return Marks(np.array([value]), np.array([done.samples or 1.0]), accuracy=accuracy)
 
 
-def trial_of(before: list[Marks | None], after: list[Marks | None], loader: str) -> Trial | None:
-    """None if there is no score, or if the supposed labels have nothing to do with the outputs."""
+def trial_of(
+    before: list[Marks | None], after: list[Marks | None], loader: str, is_trusted: bool = False
+) -> Trial | None:
+    """None if there is no score, or if the supposed labels have nothing to do with the outputs.
+
+    Labels are trusted if they have proved themselves on the other loader.
+    """
     pairs = [(a, b) for a, b in zip(before, after, strict=True) if a and b]
     pairs = [(a, b) for a, b in pairs if a.output == b.output and len(a.values) == len(b.values)]
     if not pairs:
@@ -56,14 +61,17 @@ def trial_of(before: list[Marks | None], after: list[Marks | None], loader: str)
     old, new = (np.concatenate([marks.values for marks in side]) for side in sides)
     weights = np.concatenate([marks.weights for marks in sides[0]])
     has_labels = sides[0][0].classes is not None
-    if has_labels and not any(map(_beats_guessing, sides)):
+    if has_labels and not (is_trusted or any(map(beats_guessing, sides))):
         return None
     known = np.isfinite(old) & np.isfinite(new)
     if known.any():
         old, new, weights = old[known], new[known], weights[known]
     scores = np.nan_to_num([np.average(each, weights=weights) for each in (old, new)], nan=-np.inf)
     error = (new - old).std(ddof=1) / np.sqrt(len(old)) if known.sum() > 1 else 0
-    return Trial(float(scores[0]), float(scores[1]), float(error), loader, has_labels)
+    trial = Trial(float(scores[0]), float(scores[1]), float(error), loader, has_labels)
+    other = trial_of([a.accuracy for a, _ in pairs], [b.accuracy for _, b in pairs], loader)
+    is_disputed = other and trial.hurts and other.helps and other.gain > LARGE_GAIN
+    return trial._replace(is_disputed=bool(is_disputed))
 
 
 def labels_of(marks: list[Marks | None]) -> Tally | None:
@@ -76,8 +84,10 @@ def labels_of(marks: list[Marks | None]) -> Tally | None:
     return reduce(Tally.pooled, (Tally.of(each.astype(float), None, 1, 0) for each in rows))
 
 
-def _beats_guessing(side: list[Marks]) -> bool:
+def beats_guessing(marked: Sequence[Marks | None]) -> bool:
     """Guessing, here, gives the same answers to the samples in another order."""
+    if not (side := [marks for marks in marked if marks and marks.classes is not None]):
+        return False
     values, weights = (np.concatenate([marks[k] for marks in side]) for k in (0, 1))
     counts = [marks.classes for marks in side if marks.classes is not None]
     said, true = sum(each for each in counts if each.shape == counts[0].shape) / weights.sum()

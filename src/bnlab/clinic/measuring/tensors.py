@@ -31,7 +31,8 @@ def each_tensor(change: Callable[[torch.Tensor], torch.Tensor], batch: Any) -> A
 
 def _walk(value: Any, path: tuple[Hashable, ...] = ()) -> Iterator[tuple[Hashable, torch.Tensor]]:
     if isinstance(value, torch.Tensor):
-        yield path or (0,), value  # in training, it may be the first of several
+        if value.layout == torch.strided and not value.is_nested:
+            yield path or (0,), value  # in training, it may be the first of several
     elif isinstance(value, list | tuple | Mapping):
         for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
             yield from _walk(item, (*path, key))

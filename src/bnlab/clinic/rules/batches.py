@@ -6,13 +6,14 @@ from bnlab.clinic.rules.outcome import Outcome, names_of, passed, scores, share,
 from bnlab.words import Note
 
 FEWEST_VALUES = 8  # per channel in a batch
+CLEAR_LOSS = 0.1  # of a score; more than the noise of a few small batches costs
 
 
 def trained_on_batches(found: Findings) -> list[Norm]:
     """None was if the model does worse both with recomputed statistics and with each batch's."""
     stale, own = found.stale, found.own_statistics
     is_worse = all(each and each.trial and each.trial.hurts for each in (stale, own))
-    if is_worse and stale and stale.is_real:
+    if is_worse and stale and stale.trial and (stale.is_real or stale.trial.gain < -CLEAR_LOSS):
         return []
     return [
         norm

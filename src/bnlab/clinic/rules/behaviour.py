@@ -55,7 +55,8 @@ def _calming(
     bare: tuple[str, ...] = (),
 ) -> Outcome:
     """Evaluation mode is the cure for modules that are not in it. For others, code must change."""
-    awake = [name for name in layers if name in found.build.awake and name not in bare]
+    in_training = names_of(n for n in found.norms if n.uses_batch and found.build.in_training)
+    awake = [name for name in layers if name in {*found.build.awake, *in_training} - {*bare}]
     lists = [each for each in found.build.unregistered if any(map(each.holds, awake))]
     evidence += [
         Note("unregistered", name=f"{e.owner}.{e.attribute}".lstrip(".")) for e in lists[:1]
@@ -91,6 +92,9 @@ def unexplained_gap(found: Findings) -> Outcome | None:
         why = Note("gap without harm" if other.trial else "gap or chance")
         if other.change > other.noise or not other.trial:
             return inconclusive(*_gap(other, other.start), why)
+    if own and own.trial and own.verdict == "unsure" and not is_explained:
+        evidence = [Note("modes differ", change=share(own)), *scores("modes score", own.trial)]
+        return inconclusive(*evidence, Note("needs samples"))
     return None if is_explained else passed("modes agree")
 
 

@@ -25,12 +25,10 @@ def not_finite(found: Findings) -> Outcome:
         layers += [start.before or start.layer for start in starts]
         facts = {"bad": len(reading.not_finite), "all": reading.batches, "loader": reading.name}
         evidence += [Note("batches not finite", **facts), place(starts[0])]
+    if found.train.not_finite and cure:  # recomputing would meet the bad batch too, and refuse it
+        cure = [Note("then recompute")]
     if any(reading.not_finite for reading in found.readings):
-        # Recomputing would meet the bad batch too, and refuse it.
-        cure = [
-            Note("skip"),
-            *([Note("then recompute")] * bool(cure) if found.train.not_finite else cure),
-        ]
+        cure.insert(0, Note("skip"))
     if not evidence:
         return passed("all finite")
     if found.build.bad_weights:

@@ -68,6 +68,8 @@ def _of_the_trained(found: Findings) -> Outcome | None:
         return Outcome("passed", evidence + [Note("keep them")] * bool(is_kept))
     if effect.verdict == "unsure":
         return inconclusive(Note("whether stale"), *evidence, _what_would_settle(effect))
+    if not found.has_call and not 0.1 < (ratio := norms[0].size_ratio()) < 10:
+        evidence.insert(0, Note("unprepared", name=norms[0].name, ratio=ratio))
     norms = _furthest(norms, Norm.stale_gap)
     worst = max(norms, key=Norm.stale_gap)
     evidence += [Note("worst fit: foreign" if worst.foreign else "worst fit", name=worst.name)]
@@ -148,7 +150,7 @@ def shifted_data(found: Findings) -> Outcome | None:
     if effect.verdict == "fine":
         return inconclusive(Note("whether shifted"), *evidence, Note("different, not repaired"))
     if effect.verdict == "unsure" or not (effect.trial or is_far):
-        why = Note("needs samples") if effect.trial else Note("may be the mix")
+        why = _what_would_settle(effect) if effect.trial else Note("may be the mix")
         return inconclusive(Note("whether shifted"), *evidence, why)
     are_all = len(found.refitted) == len(norms) and not any(norm.held for norm in norms)
     cure = recomputing(effect.trial, "val_loader", None if are_all else found.refitted)
@@ -158,6 +160,8 @@ def shifted_data(found: Findings) -> Outcome | None:
 
 
 def _what_would_settle(effect: Effect) -> Note:
+    if effect.trial and effect.trial.is_disputed:
+        return Note("score disputed")
     return Note("needs samples" if effect.trial else "needs samples or a score")
 
 

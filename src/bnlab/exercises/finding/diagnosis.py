@@ -39,7 +39,13 @@ class Diagnosis:
         self.causes: list[Note] = []
         self.see = Note("see", equations=exercise.reference)
         given = [cases[0][name] for name in exercise.arguments]
-        self.seen = {n: v for n, v in seen.items() if not any(np.array_equal(v, g) for g in given)}
+        # An input's own numbers, in whatever shape, are no step of the math.
+        inputs = [np.sort(each, axis=None) for each in given]
+        self.seen = {
+            name: value
+            for name, value in seen.items()
+            if not any(np.array_equal(np.sort(value, axis=None), each) for each in inputs)
+        }
         self.search = exercise.formulas and Search(
             exercise.formulas,
             [{name: case[name] for name in exercise.arguments} for case in cases],

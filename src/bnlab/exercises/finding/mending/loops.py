@@ -20,6 +20,7 @@ from bnlab.exercises.finding.mending.code import (
 )
 
 FIRST, LAST, FAR = "loop skips the first", "loop skips the last", "loop runs too far"
+READ_WHILE_CHANGED = "array changes while it is read"
 
 
 def of(code: Code, node: Node) -> Edits:
@@ -63,7 +64,10 @@ def _range(code: Code, node: Node) -> Edits:
         case ast.For(iter=over) | ast.comprehension(iter=over):
             yield code.edit("loop over a number", SURE, over, f"range({code.of(over)})", "number")
             yield code.edit("loop over values", LIKELY, over, f"range(len({code.of(over)}))")
-            yield code.edit("loop without enumerate", LIKELY, over, f"enumerate({code.of(over)})")
+            if isinstance(node.target, ast.Tuple):
+                yield code.edit(
+                    "loop without enumerate", LIKELY, over, f"enumerate({code.of(over)})"
+                )
             yield code.edit("loop along the wrong axis", LIKELY, over, f"{code.whole(over)}.T")
         case ast.While(ast.Compare(counter, [sign], [stop]) as test):
             kind, new = (FAR, "<") if isinstance(sign, ast.LtE) else (LAST, "<=")
@@ -206,10 +210,15 @@ def _changing(code: Code, loop: Node) -> Edits:
     written = (n.value for n in inside if isinstance(n, ast.Subscript) and is_stored(n))
     summed = [n for call in inside if called(call) in REDUCTIONS for n in ast.walk(call)]
     for name in dict.fromkeys(map(code.of, written)):
+        for line in loop.body:  # a slice is a view, which changes with its array
+            match line:
+                case ast.Assign(value=ast.Subscript(ast.Name(array)) as view) if array == name:
+                    new = f"{code.of(view)}.copy()"
+                    yield code.edit(READ_WHILE_CHANGED, SURE, view, new, variable=name)
         if uses := {code.span(n) for n in summed if isinstance(n, ast.Name) and n.id == name}:
             start, copy = code.span(loop)[0], f"{name}_ = {name}.copy()\n{' ' * loop.col_offset}"
             changes = (*((*use, f"{name}_") for use in sorted(uses)), (start, start, copy))
-            yield Edit("array changes while it is read", SURE, changes, {"variable": name})
+            yield Edit(READ_WHILE_CHANGED, SURE, changes, {"variable": name})
 
 
 def _from_its_list(code: Code, loop: Node, name: str) -> Edits:
