@@ -36,26 +36,24 @@ def quietly(*given: Any, **options: Any) -> clinic.Report:
 
 def costs() -> None:
     """Seconds for `diagnose` and for one plain pass, on 20 training and 10 validation batches."""
-    from patients import convolutional
+    from patients import convolutional, dense, loader, trained
     from published import timm
 
-    dense = [torch.nn.Linear(784, 200)]
-    for outputs in (200, 200, 10):
-        dense += [torch.nn.BatchNorm1d(200), torch.nn.ReLU(), torch.nn.Linear(200, outputs)]
+    torch.manual_seed(0)
+    digits = list(loader())[:30]
+    images = [(2 + torch.randn(8, 3, 128, 128), torch.randint(10, (8,))) for _ in range(30)]
+    rows = [(torch.randn(64, 4), torch.randint(8, (64,))) for _ in range(30)]
+    smallest = torch.nn.Sequential(torch.nn.Linear(4, 8), torch.nn.BatchNorm1d(8))
     header("`diagnose`", "Measured", "One plain pass", "Ratio", "Target", "")
-    for name, model, shape in [
-        (
-            "timm's ResNet-50, 8 images of 128 × 128",
-            timm().create_model("resnet50"),
-            (8, 3, 128, 128),
-        ),
-        ("784-200-200-200-10, batches of 200", torch.nn.Sequential(*dense), (200, 784)),
-        ("the tests' convolutional network, batches of 64", convolutional(), (64, 1, 14, 14)),
+    for name, model, batches in [
+        ("timm's ResNet-50, 8 images of 128 × 128", timm().create_model("resnet50"), images),
+        ("three convolutions, 64 digits", trained(convolutional(), digits), digits),
+        ("196-64-64-64-10, 64 digits", trained(dense(), digits), digits),
+        ("one layer of 4 × 8 and its norm, 64 rows", smallest, rows),
     ]:
-        batches = [(2 + torch.randn(shape), torch.randint(10, shape[:1])) for _ in range(30)]
         ours, plain = [], []
         model.eval()
-        for _ in range(3 if shape[0] < 10 else 9):
+        for _ in range(3 if batches is images else 15):
             start = time.perf_counter()
             quietly(model, batches[:20], batches[20:])
             middle = time.perf_counter()

@@ -42,8 +42,11 @@ class Moments(NamedTuple):
         if not len(means):
             return cls()
         mean = means.sum(axis=0) / len(means)
-        squares = (means - mean) ** 2 if variances is None else (means - mean) ** 2 + variances
-        return cls(each * len(means), mean, each * squares.sum(axis=0))
+        gaps = means - mean
+        squares = np.einsum("ij,ij->j", gaps, gaps)
+        if variances is not None:
+            squares += variances.sum(axis=0)
+        return cls(each * len(means), mean, each * squares)
 
     def pooled(self, other: "Moments") -> "Moments":
         """Equation (13.8), for two parts."""
@@ -70,14 +73,20 @@ class Tally:
     rows_are_samples: bool = True  # and not, say, the tokens of all the sentences
 
     @classmethod
-    def of(cls, means: Array, variances: Array | None, each: int, turn: int) -> "Tally":
-        """One batch, given each row's mean and variance. Row 0 goes to half number `turn`."""
-        first, second = (
-            Moments.of(means[start::2], None if variances is None else variances[start::2], each)
-            for start in (turn, 1 - turn)
-        )
+    def of(cls, means: Array, variances: Array | None, each: int, turn: int | None) -> "Tally":
+        """One batch, given each row's mean and variance.
+
+        Row 0 goes to half number `turn`. With no `turn`, all go to the first half.
+        """
+        if turn is None:
+            first, second = Moments.of(means, variances, each), Moments()
+        else:
+            first, second = (
+                Moments.of(means[k::2], None if variances is None else variances[k::2], each)
+                for k in (turn, 1 - turn)
+            )
         samples = first.pooled(second) if variances is None else Moments.of(means)
-        batch = samples._replace(squares=0 * samples.mean)
+        batch = Moments(samples.size, samples.mean)
         return cls((first, second), samples, batch, Counter([each * len(means)]))
 
     def pooled(self, other: "Tally") -> "Tally":

@@ -49,7 +49,7 @@ class Examination:
         self.probe, self.most = probe, most
         self.train = Kept(probe, score, "train_batches", 512)
         self.val = Kept(probe, score, "val_batches", 1024)
-        self.in_training = Intake()
+        self.in_training = Intake(halves=True)
         self.fixed = probe.stored()  # a norm that has none gets those of its first batch
         self.unsound: Start | None = None
 

@@ -32,7 +32,10 @@ class Pass:
 
 
 class Intake:
-    def __init__(self) -> None:
+    """With `halves`, it can tell how much of what it measures is chance."""
+
+    def __init__(self, halves: bool = False) -> None:
+        self.halves = halves
         self.tallies: dict[Place, Tally] = {}
         self.averages: dict[str, list[Moments]] = {}  # the batches go to two halves in turn
         self.batches = 0
@@ -42,9 +45,11 @@ class Intake:
         # The halves take turns even if each batch has just one row.
         turn = self.tallies[place].sample_means.size % 2 if place in self.tallies else 0
         with np.errstate(all="ignore"):
-            tally = Tally.of(*_by_row(x), turn)
+            tally = Tally.of(*_by_row(x), turn if self.halves else None)
         tally.rows_are_samples = len(x) == done.samples
-        is_finite = np.isfinite(tally.halves[turn].squares + tally.sample_means.mean).all()
+        is_finite = np.isfinite(
+            tally.halves[turn * self.halves].squares + tally.sample_means.mean
+        ).all()
         if not is_finite and done.not_finite is None:
             done.not_finite = place[0]
         earlier = done.tallies.get(place)  # a subclass may cut its batch into pieces

@@ -10,7 +10,7 @@ import torch
 from bnlab.clinic.effects import LARGE_GAIN, Trial
 from bnlab.clinic.measuring.calling import LABELS
 from bnlab.clinic.measuring.intake import Pass
-from bnlab.clinic.measuring.tensors import as_array, floats_in, tensors_in
+from bnlab.clinic.measuring.tensors import floats_in, tensors_in
 from bnlab.clinic.moments import Tally
 from bnlab.inputs import Array
 
@@ -80,7 +80,7 @@ def labels_of(marks: list[Marks | None]) -> Tally | None:
     if len(counts) < len(marks) or len({len(each) for each in counts}) != 1:
         return None
     present = np.flatnonzero(np.sum(counts, axis=0))
-    rows = (np.repeat(present, each[present].astype(int))[:, None] == present for each in counts)
+    rows = (np.repeat(present, each[present])[:, None] == present for each in counts)
     return reduce(Tally.pooled, (Tally.of(each.astype(float), None, 1, 0) for each in rows))
 
 
@@ -106,22 +106,23 @@ def _labels_in(done: Pass) -> list[torch.Tensor]:
 def _accuracy(path: Hashable, output: torch.Tensor, labels: torch.Tensor) -> Marks | None:
     if not (output.ndim and labels.numel() and labels.ndim):
         return None
-    if (found := _classes(output.detach(), labels)) is None:
+    if (found := _classes(output, labels)) is None:
         return None
-    said, true, count = found
+    said, true = (each.cpu().numpy().reshape(len(labels), -1) for each in found[:2])
+    count = found[2]
     counts = (true >= 0) & (true < count)
-    if not counts.any() or (true[~counts] >= 0).ne(true[~counts] == IGNORED).any():
+    if not counts.all() and not (counts.any() and (counts | (true < 0) | (true == IGNORED)).all()):
         return None
-    hits, weights = (as_array(t.reshape(len(true), -1).sum(1)) for t in (said == true, counts))
-    classes = torch.stack([each[counts].bincount(minlength=count) for each in (said, true)])
-    return Marks(hits / np.maximum(weights, 1), weights, as_array(classes), path)
+    weights = counts.sum(axis=1)
+    classes = np.array([np.bincount(each[counts], minlength=count) for each in (said, true)])
+    return Marks((said == true).sum(axis=1) / np.maximum(weights, 1), weights, classes, path)
 
 
 def _classes(
     output: torch.Tensor, labels: torch.Tensor
 ) -> tuple[torch.Tensor, torch.Tensor, int] | None:
     """The classes that were said, the true ones, and how many there are, if the two fit."""
-    if output.squeeze().shape == labels.squeeze().shape:
+    if _axes(output) == _axes(labels):
         if labels.ndim == 2 and labels.shape[1] > 1 and _are_shares(labels):
             return output.reshape(labels.shape).argmax(1), labels.float().argmax(1), labels.shape[1]
         if ((labels == 0) | (labels == 1)).all():
@@ -131,9 +132,13 @@ def _classes(
     if labels.is_floating_point() or output.ndim < 2:
         return None
     for axis in (-1, 1) if output.ndim == 3 else (1, -1):
-        if (said := output.argmax(axis)).squeeze().shape == labels.squeeze().shape:
+        if _axes(said := output.argmax(axis)) == _axes(labels):
             return said.reshape(labels.shape), labels.long(), output.shape[axis]
     return None
+
+
+def _axes(tensor: torch.Tensor) -> list[int]:
+    return [size for size in tensor.shape if size > 1]
 
 
 def _are_shares(labels: torch.Tensor) -> bool:

@@ -21,7 +21,8 @@ NUMBERS = 2048  # kept of each tensor
 class Trace:
     """One run. `values` has a sample of each tensor, in the order in which they appeared.
 
-    If `like` ran on the last samples of the same batch, only their share of each tensor counts.
+    Only a `deep` one looks inside the model. If `like` ran on the last samples of the same batch,
+    only their share of each tensor counts.
     """
 
     def __init__(
@@ -29,6 +30,7 @@ class Trace:
         probe: Probe,
         batch: Any,
         setting: Setting,
+        deep: bool = True,
         like: "Trace | None" = None,
         share: float = 1,
     ) -> None:
@@ -40,12 +42,12 @@ class Trace:
         self._like, self._share = like, share
         self._running, self._events = [""], Counter[Hashable]()
         with ExitStack() as hooks:
-            for name, module in probe.layers.modules.items():
+            for name, module in probe.layers.modules.items() if deep else ():
                 enter, leave = partial(self._enter, name), partial(self._leave, name)
                 hooks.enter_context(module.register_forward_pre_hook(enter, with_kwargs=True))
                 hooks.enter_context(module.register_forward_hook(leave))
             output = probe.run(batch, setting).output
-        self.outputs = self._note("output", Start(""), output)
+        self._note("output", Start(""), output)
 
     def first_above(self, least: float, changes: Mapping[Hashable, float]) -> Start:
         above = (start for key, start in self.starts.items() if changes.get(key, 0) > least)
@@ -58,21 +60,18 @@ class Trace:
     def _leave(self, name: str, module: nn.Module, args: Any, output: Any) -> None:
         self._note((name, "out"), Start(self._running.pop()), output)
 
-    def _note(self, event: Hashable, start: Start, value: Any) -> list[Hashable]:
+    def _note(self, event: Hashable, start: Start, value: Any) -> None:
         self._events[event] += 1
-        keys: list[Hashable] = []
         with torch._C.DisableTorchFunction():  # the probe need not see this
             for path, tensor in floats_in(value).items():
                 key = event, self._events[event], path
                 if self.first_unsound is None and not is_sound(tensor):
                     self.first_unsound = start
                 if (part := self._part(key, tensor)) is not None:
-                    keys.append(key)
                     self.values[key], self.starts[key] = thinned(part, NUMBERS), start
                     self.shapes[key] = tensor.shape
                     whole = self.values[key] if part is tensor else thinned(tensor, NUMBERS)
                     self.spreads[key] = _spread(whole)
-        return keys
 
     def _part(self, key: Hashable, tensor: torch.Tensor) -> torch.Tensor | None:
         """The axis of the samples is one that has shrunk as the batch has."""
