@@ -138,6 +138,7 @@ SENTENCES: Phrases = {
     "repeatable": "Evaluating twice gives the same outputs.",
     "whether repeatable": "Whether evaluating twice gives the same outputs is open.",
     "twice": "Evaluating the same batch twice gives outputs that differ by {change}.",
+    "dropout off": "The other tests ran with PyTorch's dropout off.",
     "random in training": "The model is in training mode, where its outputs are random. That is "
     "right while you train. To examine how it predicts, call model.eval() first.",
     "modes agree": "Nothing else sets the two modes apart in a way that does harm.",

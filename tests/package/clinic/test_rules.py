@@ -129,3 +129,9 @@ def test_each_copied_momentum_gets_its_own_right_value():
 def test_a_gap_between_the_modes_that_chance_could_explain_is_no_all_clear():
     gap = Effect(0.6, trial=Trial(0.7, 0.8, 0.07))
     assert repr(report(own_statistics=gap)).startswith("Inconclusive.")
+
+
+def test_a_score_that_recomputing_lowers_does_not_excuse_sorted_batches():
+    worse = Effect(0.6, trial=Trial(0.7, 0.5, 0.01))
+    sorted_ = norm(places=[tally(64, 50, drift=20)])
+    assert codes(sorted_, stale=worse, own_statistics=worse) == ["sorted_batches"]

@@ -9,12 +9,14 @@ FEWEST_VALUES = 8  # per channel in a batch
 CLEAR_LOSS = 0.1  # of a score; more than the noise of a few small batches costs
 
 
+def _were_held(found: Findings) -> bool:
+    """Whether the model does far worse with recomputed statistics, and worse with each batch's."""
+    stale, own = (each and each.trial for each in (found.stale, found.own_statistics))
+    return bool(stale and own and stale.hurts and own.hurts and stale.gain < -CLEAR_LOSS)
+
+
 def trained_on_batches(found: Findings) -> list[Norm]:
-    """None was if the model does worse both with recomputed statistics and with each batch's."""
-    stale, own = found.stale, found.own_statistics
-    is_worse = all(each and each.trial and each.trial.hurts for each in (stale, own))
-    if is_worse and stale and stale.trial and (stale.is_real or stale.trial.gain < -CLEAR_LOSS):
-        return []
+    own = found.own_statistics
     return [
         norm
         for norm in found.measured
@@ -55,7 +57,7 @@ def sorted_batches(found: Findings) -> Outcome | None:
 def small_batches(found: Findings) -> Outcome | None:
     if not any(norm.places for norm in found.measured):
         return None
-    if not (norms := trained_on_batches(found)):
+    if not (norms := trained_on_batches(found)) or _were_held(found):
         return passed("size cannot matter")
     sizes = {norm.name: min(place.usual_size for place in norm.places) for norm in norms}
     if small := tuple(name for name, size in sizes.items() if size < FEWEST_VALUES):

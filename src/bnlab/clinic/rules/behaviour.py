@@ -37,7 +37,7 @@ def batch_dependent(found: Findings) -> Outcome | None:
 
 def random_in_evaluation(found: Findings) -> Outcome | None:
     if (effect := found.twice) and effect.start:
-        evidence = [Note("twice", change=share(effect)), place(effect.start)]
+        evidence = [Note("twice", change=share(effect)), place(effect.start), Note("dropout off")]
         return _calming(found, evidence, (effect.start.layer,), [Note("follow the mode")])
     if failure := found.failures.get("twice"):
         return inconclusive(Note("whether repeatable"), failure)

@@ -64,7 +64,9 @@ def _of_the_trained(found: Findings) -> Outcome | None:
     evidence = [Note("recomputing changes", change=share(effect))]
     evidence += scores("recomputing scores", effect.trial) or [Note("limit", limit=LARGE_CHANGE)]
     if effect.verdict == "fine":
-        is_kept = effect.is_large and effect.trial and effect.trial.hurts
+        is_kept = (
+            effect.is_large and effect.trial and effect.trial.hurts and not has_deeper_cause(found)
+        )
         return Outcome("passed", evidence + [Note("keep them")] * bool(is_kept))
     if effect.verdict == "unsure":
         return inconclusive(Note("whether stale"), *evidence, _what_would_settle(effect))
