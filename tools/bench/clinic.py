@@ -97,6 +97,8 @@ def verdicts() -> None:
 
 
 def _outcome(case: Any) -> list[str]:
+    from patients import names_for_a_fix
+
     try:
         report = quietly(case.model, case.train, case.val, case.score, call=case.call)
     except (TypeError, ValueError):
@@ -105,8 +107,7 @@ def _outcome(case: Any) -> list[str]:
     is_open = first is None and report.inconclusive
     outcome = ["Models", "Inconclusive" if is_open else "Right" if first == case.fault else "Wrong"]
     for fault in (fault for fault in report.faults if ast.parse(fault.fix).body):
-        names = {"train_loader": case.train, "val_loader": case.val, "call": case.call}
-        names |= {"model": copy_of(case.model), "clinic": clinic}
+        names = names_for_a_fix(case.model, case.train, case.val, case.call)
         with contextlib.redirect_stdout(io.StringIO()):
             exec(fault.fix, names)
         models = copy_of(case.model), names.get("repaired", names["model"])

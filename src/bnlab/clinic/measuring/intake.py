@@ -47,9 +47,8 @@ class Intake:
         with np.errstate(all="ignore"):
             tally = Tally.of(*_by_row(x), turn if self.halves else None)
         tally.rows_are_samples = len(x) == done.samples
-        is_finite = np.isfinite(
-            tally.halves[turn * self.halves].squares + tally.sample_means.mean
-        ).all()
+        with_row_0 = tally.halves[turn if self.halves else 0]
+        is_finite = np.isfinite(with_row_0.squares + tally.sample_means.mean).all()
         if not is_finite and done.not_finite is None:
             done.not_finite = place[0]
         earlier = done.tallies.get(place)  # a subclass may cut its batch into pieces

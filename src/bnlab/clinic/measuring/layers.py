@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import torch
 from torch import nn
 from torch.nn.modules.batchnorm import _BatchNorm
 from torch.nn.modules.instancenorm import _InstanceNorm
@@ -92,7 +91,8 @@ class Layers:
 
     def _describe(self, name: str, layer: Any) -> Norm:
         stores = layer.running_mean is not None and layer.running_var is not None
-        stored = Statistics(*map(as_array, statistics_of(layer))) if stores else None
+        buffers = layer.running_mean, layer.running_var
+        stored = Statistics(*map(as_array, buffers)) if stores else None
         # A norm without gamma and beta counts as frozen if all the layers beside it are.
         beside = self.modules.get(name.rpartition(".")[0], layer)
         parameters = list(layer.parameters()) or list(beside.parameters())
@@ -111,10 +111,6 @@ class Layers:
             held=stores and (rests or not self.training[name]),
             is_plain=type(layer) in (nn.BatchNorm1d, nn.BatchNorm2d, nn.BatchNorm3d),
         )
-
-
-def statistics_of(layer: Any) -> list[torch.Tensor]:
-    return [layer.running_mean, layer.running_var]
 
 
 def _is_untouched(module: nn.Module) -> bool:

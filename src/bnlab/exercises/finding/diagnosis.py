@@ -8,6 +8,7 @@ import numpy as np
 
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import probes
+from bnlab.exercises.finding.families import LEFT_OUT
 from bnlab.exercises.finding.search import ONE_SLIP, THREE_SLIPS, Search
 from bnlab.exercises.records import Cause
 from bnlab.exercises.running.comparing import all_agree, answer
@@ -15,8 +16,6 @@ from bnlab.inputs import Array
 from bnlab.words import Note
 
 Outputs = list[list[Array]]  # for each output, its value in each case
-
-LEFT_OUT = "{term} left out of {step}"
 
 
 class Diagnosis:

@@ -74,6 +74,7 @@ IN_PYTHON = {
     *("loop without zip", "loop without enumerate", "floats for indices", "length of a number"),
     *("round brackets for an index", "square brackets for grouping", "helper only prints"),
 }
+LEFT_OUT = "{term} left out of {step}"
 # What is missing can often go in any of several lines.
 MISSING = {"term missing", "power missing", "root missing", "sum missing"}
 # Two of these edits can stand in for almost any one slip.
@@ -148,5 +149,5 @@ def _may_be_a_detour(edit: Cause, edits: list[Cause]) -> bool:
 def _is_one_slip(edit: Cause, slip: Cause) -> bool:
     if is_mechanical(edit) or is_mechanical(slip):
         return IN_STEPS.get(edit.pattern) == slip.pattern
-    are_opposite = (edit.pattern, slip.pattern) == ("extra term", "{term} left out of {step}")
+    are_opposite = (edit.pattern, slip.pattern) == ("extra term", LEFT_OUT)
     return bool(families(edit) & families(slip)) and not are_opposite
