@@ -44,6 +44,7 @@ def blobs():
 
 ARGUMENTS = {
     "three_paths": lambda: (np.array([1.0, 3, 3, 9]), 1.5, np.array([0.5, -0.9, -1.8, 2])),
+    "step_by_step": lambda: ([1, 3, 3, 9], 1.5, 0.5, [0.5, -0.9, -1.8, -1.9]),
     "pick_a_cell": lambda: (datasets.coffee(),),
     "change_a_cell": lambda: (datasets.coffee(),),
     "noisy_inputs": lambda: (

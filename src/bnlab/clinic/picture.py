@@ -1,11 +1,12 @@
 """The report's picture."""
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from bnlab.clinic.findings import Findings
+from bnlab.clinic.findings import Findings, Norm
 from bnlab.figures.labels import label_axes, legend_below, name_rows
 from bnlab.figures.picture import Picture, for_any_width
-from bnlab.figures.style import BATCH, GREY, WINE
+from bnlab.figures.style import BATCH, GREY, OLIVE, WINE
 from bnlab.words import say
 
 MOST_NAMES, LONGEST_NAME = 14, 28
@@ -19,19 +20,22 @@ def stored_against_measured(found: Findings) -> Picture:
     if not norms:
         raise ValueError("There is nothing to draw: no batch norm with finite statistics has run.")
     picture = Picture(
-        say("Each batch norm's statistics, against those of the training data"),
+        say("Each norm against the training data. A bar holds 90% of its channels"),
         say(
             "For each layer, how far the stored means are from the measured ones, and the ratio "
             "of the standard deviations. Statistics that fit lie at 0 and at 1."
         ),
         height=165 + 24 * min(len(norms), MOST_NAMES),
     )
-    means, spreads = picture.panels(2, sharey=True)
+    is_sorted = any(norm.gets_sorted_batches for norm in norms)
+    means, spreads, *sorting = picture.panels(2 + is_sorted, sharey=True)
+    for ax in sorting:
+        _draw_sorting(ax, norms)
     stored = [(norm.stored or norm.measured).offsets(norm.measured, norm.eps) for norm in norms]
-    series = [(say("stored: 90% of the channels"), BATCH, "o", stored)]
+    series = [(say("what the norm stores"), BATCH, "o", stored)]
     moved = [both[0].offsets(both[1], norm.eps) for norm in norms if (both := norm.on_both())]
     if len(moved) == len(norms):
-        series.append((say("validation data: 90% of the channels"), WINE, "s", moved))
+        series.append((say("the validation data"), WINE, "s", moved))
 
     for place, (label, color, marker, offsets) in enumerate(series):
         rows = np.arange(len(norms)) + 0.3 * (place - (len(series) - 1) / 2)
@@ -55,10 +59,18 @@ def stored_against_measured(found: Findings) -> Picture:
         ax.axvline(fit, color=GREY, lw=1, ls=":", zorder=0, label=say("a perfect fit"))
     named = range(0, len(norms), -(-len(norms) // MOST_NAMES))
     name_rows(means, named, [_shortened(norms[row].name) for row in named])
-    label_axes(means, say("error, in standard deviations"), heading=say("mean"))
-    label_axes(spreads, say("times the measured one"), heading=say("standard deviation"))
+    label_axes(means, say("off by, in standard deviations"), heading=say("mean"))
+    label_axes(spreads, say("times the training data's"), heading=say("standard deviation"))
     legend_below(means)
     return picture
+
+
+def _draw_sorting(ax: Axes, norms: list[Norm]) -> None:
+    """Equation (14.2) for each norm that could show it."""
+    rows = [row for row, norm in enumerate(norms) if norm.places[0].could_show_sorting()]
+    ax.barh(rows, [norms[row].places[0].sorting_ratio() for row in rows], 0.5, color=OLIVE)
+    ax.axvline(1, color=GREY, lw=1, ls=":")
+    label_axes(ax, say("times as much as if shuffled"), heading=say("the batch means vary"))
 
 
 def _shortened(name: str) -> str:

@@ -134,7 +134,11 @@ class Report:
             )
         for heading, items in self._lists():
             bullets = "".join(f"<li>{escape(item)}</li>" for item in items)
-            parts.append(f"<p><strong>{escape(heading)}</strong></p><ul>{bullets}</ul>")
+            if self.faults and items is self.passed:  # the faults matter more
+                summary = f"<summary>{escape(heading)}</summary>"
+                parts.append(f'<details class="note">{summary}<ul>{bullets}</ul></details>')
+            else:
+                parts.append(f"<p><strong>{escape(heading)}</strong></p><ul>{bullets}</ul>")
         # These classes keep a layer's name with a dollar sign from being read as math.
         return f'<div class="bnlab-report tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 

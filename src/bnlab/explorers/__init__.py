@@ -7,6 +7,7 @@ from bnlab.explorers.engine import Explorer
 from bnlab.explorers.family import who_shares
 from bnlab.explorers.gamma_beta import scale_and_shift, through_activation
 from bnlab.explorers.geometry import circle_and_sphere, turning
+from bnlab.explorers.landscape import valley
 from bnlab.explorers.learning import descent, error_hill, two_units
 from bnlab.explorers.playing import playground
 from bnlab.explorers.pretrained import through_the_layers
@@ -14,6 +15,7 @@ from bnlab.explorers.replay import replay
 from bnlab.explorers.running import copied_momentum, momentum
 from bnlab.explorers.shifted import noisy_inputs
 from bnlab.explorers.statistics import batch_size_noise, epsilon, move_one_sample, stretch
+from bnlab.explorers.stepping import step_by_step
 
 __all__ = [
     "Explorer",
@@ -32,11 +34,13 @@ __all__ = [
     "qk_norm",
     "replay",
     "scale_and_shift",
+    "step_by_step",
     "stretch",
     "three_paths",
     "through_activation",
     "through_the_layers",
     "turning",
     "two_units",
+    "valley",
     "who_shares",
 ]

@@ -1,6 +1,9 @@
 """The playground: the one explorer that trains networks while the reader waits."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -25,25 +28,24 @@ WORDS: Phrases = {
     "working": "Training with {name} ({number} of {count}) …",
     "settings": "depth {depth}, batch size {batch_size}, rate {lr:g}, weights {weights:g} × He's, "
     "{activation}",
-    "one layer": "the only layer, {moment}",
+    "one layer": "one layer, {moment}",
     "layers": "layer, {moment}",
 }
 SMALLEST, LARGEST = 1e-6, 1e4  # sizes beyond these are drawn at the edge
 
 
-def playground(data: Dataset) -> Explorer:
+@for_any_width
+def playground(data: Dataset, free: Sequence[str] | None = None, **start: Any) -> Explorer:
     """Train a network with no norm, batch norm and layer norm, at the settings of the controls.
 
+    `free` names the controls to show, by default all. `start` says where any of them stand.
+
     >>> from bnlab import datasets, explorers
-    >>> explorers.playground(datasets.halved(datasets.mnist())).controls["depth"].values
+    >>> data = datasets.halved(datasets.mnist())
+    >>> explorers.playground(data, free=["depth"], lr=0.3).controls["depth"].values
     (1, 2, 6, 12, 20)
     """
-    return _playground(data, {})
-
-
-@for_any_width
-def _playground(data: Dataset, trials: dict[tuple[Any, ...], Trial]) -> Explorer:
-    """`trials` keeps every result, for this width and any other."""
+    trials = _trials_on(_digest(data))
     picture = Picture(
         say("Three networks, each trained on {count} seeds", count=len(SEEDS)),
         say(
@@ -73,18 +75,35 @@ def _playground(data: Dataset, trials: dict[tuple[Any, ...], Trial]) -> Explorer
             drawing.show(trials[_place(norm, activation, **settings)], after=bool(moment))
 
     functions = choice(say("activation"), map(say, ACTIVATIONS.values()))
-    moments = choice(say("sizes"), map(say, MOMENTS.values()))
-    return Explorer(
-        picture,
-        update,
-        prepare,
-        depth=steps(say("depth"), [1, 2, 6, 12, 20], 6),
-        batch_size=steps(say("batch size"), [2, 8, 32], 32),
-        lr=steps(say("learning rate"), [0.01, 0.03, 0.1, 0.3, 1, 3], 0.1),
-        weights=steps(say("weights × He's"), [0.25, 1, 4], 1),
-        activation=functions,
-        moment=moments,
-    )
+    moments = choice(say("look inside"), map(say, MOMENTS.values()))
+    controls = {
+        "depth": steps(say("hidden layers"), [1, 2, 6, 12, 20], 6),
+        "batch_size": steps(say("batch size"), [2, 8, 32], 32),
+        "lr": steps(say("learning rate"), [0.01, 0.03, 0.1, 0.3, 1, 3], 0.1),
+        "weights": steps(say("size of the weights"), [0.25, 1, 4], 1),
+        "activation": functions,
+        "moment": moments,
+    }
+    free = list(controls if free is None else free)
+    if unknown := {*free, *start} - set(controls):
+        raise ValueError(f"There is no control {unknown.pop()!r}. They are: {list(controls)}.")
+    controls |= {name: replace(controls[name], start=value) for name, value in start.items()}
+    fixed = {name: control.start for name, control in controls.items() if name not in free}
+    shown = {name: controls[name] for name in free}
+    return Explorer(picture, partial(update, **fixed), partial(prepare, **fixed), **shown)
+
+
+def _digest(data: Dataset) -> bytes:
+    if not isinstance(data, Dataset):
+        raise TypeError("data must be a Dataset with one flat row per sample, as mnist() gives.")
+    arrays = data.x_train, data.y_train, data.x_val, data.y_val
+    return hashlib.sha256(b"".join(str(a.shape).encode() + a.tobytes() for a in arrays)).digest()
+
+
+@lru_cache(maxsize=2)
+def _trials_on(digest: bytes) -> dict[tuple[Any, ...], Trial]:
+    """Where all the playgrounds on the same numbers keep their results."""
+    return {}
 
 
 def _place(norm: str | None, activation: int, **settings: Any) -> tuple[Any, ...]:

@@ -6,13 +6,13 @@ import numpy as np
 
 from bnlab.explorers.engine import Explorer, Readout, moving_line, slider
 from bnlab.figures.labels import label_axes, legend_below
-from bnlab.figures.picture import Picture, for_any_width
+from bnlab.figures.picture import Picture, for_any_width, is_narrow
 from bnlab.figures.style import BATCH, GREY, WINE
 from bnlab.figures.text import wrap
 from bnlab.nn import BatchNorm
 from bnlab.words import say
 
-LONGEST_NAME = 225  # points
+LONGEST_NAME = 150  # points
 
 
 @for_any_width
@@ -24,43 +24,39 @@ def through_the_layers(layers: Mapping[str, BatchNorm]) -> Explorer:
     True
     """
     picture = Picture(
-        say("The four arrays of one trained batch norm"),
-        say(
-            "For one layer, a dot per channel: gamma against beta, and running mean against spread."
-        ),
-        height=340,
+        say("The channels of one trained batch norm, from lowest to highest"),
+        say("For one layer, a dot per channel, in order of size: gamma, beta and the divisor."),
+        height=270 if is_narrow() else 370,
     )
-    learned, measured = picture.panels(2)
     names = list(layers)
-    clouds = [
-        [(layer.gamma.value, layer.beta.value), (layer.running_mean, layer.running_std())]
-        for layer in layers.values()
-    ]
-    measured.set_yscale("log")
-    measured.yaxis.set_major_formatter("{x:g}")
-    dots = []
-    for side, (ax, (x, y)) in enumerate([(learned, (1, 0)), (measured, (0, 1))]):
-        for cloud in clouds:
-            ax.update_datalim(np.column_stack(cloud[side]))
-        dots.append(moving_line(ax, ".", color=BATCH, alpha=0.6, label=say("one channel")))
-        moving_line(ax, "+", color=WINE, ms=14, mew=2, label=say("the usual start")).set_data(
-            [x], [y]
-        )
-        ax.update_datalim([(x, y)])
+    arrays = [(each.gamma.value, each.beta.value, each.running_std()) for each in layers.values()]
+    axes, dots = picture.panels(3, sharex=True), []
+    axes[2].set_yscale("log")
+    for kind, (ax, start) in enumerate(zip(axes, (1, 0, 1), strict=True)):
+        every = np.concatenate([[start], *(each[kind] for each in arrays)])
+        if kind < 2:  # even from −1 to 1, where most of them are, and logarithmic beyond
+            ax.set_yscale("symlog", linthresh=1, linscale=0.6)
+            ax.set_yticks([-10, -3, -1, 0, 1, 3, 10])
+            ax.set_ylim(1.2 * min(every.min(), -1), 1.2 * max(every.max(), 1))
+            ax.axhline(0, color="black", lw=0.6)
+        else:
+            ax.set_ylim(every.min() / 2, every.max() * 2)
+        ax.yaxis.set_major_formatter(lambda value, _: f"{value:g}".replace("-", "−"))
+        ax.minorticks_off()
+        ax.axhline(start, color=WINE, ls=":", label=say("the usual start"))
+        dots.append(moving_line(ax, "o", color=BATCH, ms=2.5, label=say("one channel")))
+        ax.set(xlim=(-0.04, 1.04), xticks=[0, 0.5, 1], xticklabels=["0%", "50%", "100%"])
         ax.grid(alpha=0.25)
-    measured.axhline(layers[names[0]].eps ** 0.5, color=GREY, linestyle="--", label="√ε")
-    for ax in (learned, measured):
-        ax.autoscale_view()
-        ax.set_autoscale_on(False)
-    label_axes(learned, "γ", "β")
-    label_axes(measured, say("running mean"), say("√(running variance + ε)"))
-    legend_below(measured)
-    name, count = Readout(learned), Readout(measured)
+        name = ("γ", "β", say("divisor s"))[kind]
+        label_axes(ax, say("share of the channels") * (kind == 2 or not is_narrow()), name)
+    axes[2].axhline(layers[names[0]].eps ** 0.5, color=GREY, linestyle="--", label="√ε")
+    legend_below(axes[2])
+    name_text, count_text = Readout(axes[0]), Readout(axes[1])
 
     def update(layer: int) -> None:
-        for line, cloud in zip(dots, clouds[layer - 1], strict=True):
-            line.set_data(*cloud)
-        name.show(wrap(names[layer - 1], LONGEST_NAME, 10, lines=1))
-        count.show(say("{count} channels", count=layers[names[layer - 1]].num_features))
+        for line, values in zip(dots, arrays[layer - 1], strict=True):
+            line.set_data((np.arange(len(values)) + 0.5) / len(values), np.sort(values))
+        name_text.show(wrap(names[layer - 1], LONGEST_NAME, 10, lines=1))
+        count_text.show(say("{count} channels", count=layers[names[layer - 1]].num_features))
 
     return Explorer(picture, update, layer=slider(say("layer"), 1, len(names), 1, 1))

@@ -1,7 +1,8 @@
 """The course's pictures. Arrays go in; a matplotlib Figure that shows itself comes out."""
 
+from bnlab.figures.blocks import residual_blocks
 from bnlab.figures.charts import dots, images, lines, scatter
-from bnlab.figures.distributions import histograms, unit_ranges
+from bnlab.figures.distributions import histograms, layer_histograms, unit_ranges
 from bnlab.figures.graph import computation_graph
 from bnlab.figures.networks import network, unit
 from bnlab.figures.picture import Picture
@@ -15,9 +16,11 @@ __all__ = [
     "dots",
     "histograms",
     "images",
+    "layer_histograms",
     "lines",
     "network",
     "percentile_bands",
+    "residual_blocks",
     "scatter",
     "shared_cells",
     "sweep",

@@ -129,8 +129,12 @@ def scatter(
 
 
 @for_any_width
-def images(pixels: Array, captions: Sequence[object] | Array, *, title: str) -> Picture:
+def images(
+    pixels: Array, captions: Sequence[object] | Array, *, title: str, right: ArrayLike | None = None
+) -> Picture:
     """A row of square grey images, each given as one flat row of pixels.
+
+    If the captions are answers, give the `right` ones, and each is marked.
 
     >>> from bnlab import datasets, figures
     >>> figures.images(datasets.mnist().x_val[:3], ["a", "b", "c"], title="A").alt
@@ -147,6 +151,11 @@ def images(pixels: Array, captions: Sequence[object] | Array, *, title: str) -> 
     for ax, image, caption in zip(axes[: len(pixels)], pixels, captions, strict=True):
         ax.imshow(image.reshape(side, side), cmap="gray_r", interpolation="nearest")
         label_axes(ax, heading=str(caption))
+    if right is not None:
+        for ax, caption, is_right in zip(axes, captions, np.equal(captions, right), strict=False):  # type: ignore[arg-type]
+            ax.title.set(text=f"{caption} {'✓' if is_right else '✗'}", fontsize=13)
+            if not is_right:
+                ax.title.set(color="white", fontweight="bold", backgroundcolor=WINE)
     return picture
 
 

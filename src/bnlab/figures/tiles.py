@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from bnlab.experiments.methods import method_name
 from bnlab.figures.labels import label_alike, listed
-from bnlab.figures.picture import Picture, for_any_width, is_narrow
+from bnlab.figures.picture import Picture, for_any_width, is_narrow, make_room
 from bnlab.figures.style import styles
 from bnlab.inputs import Array
 from bnlab.words import say
@@ -23,11 +23,13 @@ def shared_cells(masks: Mapping[Any, Array], *, title: str, across: str) -> Pict
     'A. Grids with the cells that share a mean filled: batch norm.'
     """
     alt = say("Grids with the cells that share a mean filled: {names}.", names=listed(masks))
+    columns, rows = (2, 2) if len(masks) == 4 else (len(masks), 1)
     picture = Picture(title, alt, 230)
-    axes = picture.panels(len(masks), sharey=True)
+    make_room(picture, (rows - 1) * (270 if is_narrow() else 190))
+    axes = picture.panels(columns, rows, sharey=True)
     for ax, (name, mask) in zip(axes, masks.items(), strict=True):
         cells = mask.reshape(*mask.shape[:2], -1, mask.shape[-1])
-        size = (150 if is_narrow() else 330 / len(masks)) / (cells.shape[1] * (cells.shape[3] + 1))
+        size = (150 if is_narrow() else 330 / columns) / (cells.shape[1] * (cells.shape[3] + 1))
         x, y = draw_tiles(ax, cells.shape, size)
         ax.plot(x[cells], y[cells], "s", color=styles([name])[0].color, markersize=size)
     label_alike(axes, across, say("sample"), map(method_name, masks))

@@ -1,6 +1,7 @@
 """The playground trains the networks that it says, draws what they did, and keeps up."""
 
 import asyncio
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -16,6 +17,11 @@ from bnlab.explorers.engine.view import View
 FULL = blobs()
 DATA = datasets.Dataset(FULL.x_train[:128], FULL.y_train[:128], FULL.x_val, FULL.y_val)
 SETTINGS = {"depth": 2, "batch_size": 32, "lr": 0.03}
+
+
+@pytest.fixture(autouse=True)
+def nothing_trained_yet():
+    playing._trials_on.cache_clear()
 
 
 def ordinary(norm, activation, seed, weights):
@@ -142,3 +148,17 @@ def test_an_error_while_training_is_shown(monkeypatch):
         asyncio.run(move())
     assert "ZeroDivisionError" in view.message.value
     assert view.working.value == ""
+
+
+def test_a_challenge_has_some_controls_and_shares_its_results(monkeypatch):
+    whole = explorers.playground(DATA).frame(depth=2, lr=0.3)
+    monkeypatch.setattr(playing, "trial", lambda *_, **__: 1 / 0)
+    part = explorers.playground(deepcopy(DATA), free=["lr"], depth=2, lr=0.3)
+    assert list(part.controls) == ["lr"]
+    assert texts(part.frame()) == texts(whole)
+    changed = deepcopy(DATA)
+    changed.x_train[0, 0] += 1
+    with pytest.raises(ZeroDivisionError):
+        explorers.playground(changed, depth=2, lr=0.3).frame()
+    with pytest.raises(ValueError, match="no control 'rate'"):
+        explorers.playground(DATA, free=["rate"])

@@ -217,6 +217,10 @@ def test_a_cloud_of_dots_stands_where_its_points_are():
 @each_explorer
 def test_each_slider_shows_its_value_from_the_start(name):
     view = View(make(name))
-    sliders = [control for control in view.explorer.controls.values() if control.kind == "slider"]
-    shown = [part.value for box in view.widget.children[0].children for part in box.children[1:]]
+    sliders = [
+        control
+        for control in view.explorer.controls.values()
+        if control.kind in ("slider", "stepper")
+    ]
+    shown = [part.value for box in view.widget.children[0].children for part in box.children[1:2]]
     assert shown == [control.names[control.values.index(control.start)] for control in sliders]

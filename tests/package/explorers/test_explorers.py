@@ -4,9 +4,15 @@ import numpy as np
 import pytest
 from explorer_samples import make, texts
 from matplotlib.lines import Line2D
-from matplotlib.patches import StepPatch
+from matplotlib.patches import Ellipse, StepPatch
 from matplotlib.text import Text
 from numpy.testing import assert_allclose, assert_array_equal
+
+from bnlab import batch_norm
+from bnlab.explorers import landscape, walk
+from bnlab.explorers.engine.view import View
+from bnlab.figures.digits import read
+from bnlab.gradcheck import numerical_gradient
 
 
 def show(name, **state):
@@ -125,7 +131,66 @@ def test_the_two_conventions_mirror_each_other():
 def test_the_chosen_layer_is_drawn():
     explorer = show("through_the_layers", layer=2)
     assert words(explorer) == ["$second", "3 channels"]
-    assert_array_equal(moving(explorer, Line2D)[0].get_xdata(), [-1, 2, 50])
+    assert_array_equal(moving(explorer, Line2D)[0].get_ydata(), [-1, 2, 50])
+
+
+@pytest.mark.parametrize("centre", [False, True])
+@pytest.mark.parametrize("scale", [False, True])
+def test_the_valleys_rings_and_steps_belong_to_the_samples_shown(centre, scale):
+    explorer = show("valley", centre=centre, scale=scale, lr=0.02)
+    path, _, _, samples, needed, chosen = (line.get_xydata() for line in moving(explorer, Line2D))
+    assert_allclose(samples.mean(0), np.array([5, 2]) * (not centre) / [3**scale, 1], atol=1e-12)
+    assert_allclose(samples.std(0), [1 if scale else 3, 1])
+
+    def error(w):
+        return ((samples @ w) ** 2).mean()
+
+    for ring, level in zip(moving(explorer, Ellipse), landscape.ERRORS, strict=True):
+        on_it = ring.get_patch_transform().transform([[1, 0], [0, 1], [0.6, 0.8]])
+        assert_allclose([error(w) for w in on_it], level)
+    assert_allclose(path[1], path[0] - 0.02 * numerical_gradient(error, path[0]), atol=1e-7)
+    assert words(explorer) == [f"steps to the bottom: {len(path) - 1}"]
+    assert chosen.tolist() == [[0.02, len(path) - 1]]
+    limit = 1 / np.linalg.eigvalsh(samples.T @ samples / len(samples)).max()
+    assert_array_equal(needed[:, 1] == 1000, needed[:, 0] > limit)
+
+
+def test_each_step_of_the_walk_is_its_own_arithmetic(rng):
+    x, dy = rng.normal(size=(2, 5))
+    steps = {step.name: step for step in walk.walk(x, -2.0, 0.3, dy, 0.1)}
+    for step in steps.values():
+        for line in (line for line in step.lines if "=" in line):
+            python = line.translate(str.maketrans({"−": "-", "×": "*", "²": "**2"}))
+            left, right = map(eval, python.split("="))
+            assert left == pytest.approx(right, abs=0.01), line
+
+    def products(name):
+        return np.array([read(line.split("= ")[1]) for line in steps[name].lines])
+
+    for name in ("dbeta", "dgamma", "dvar", "dmu"):
+        assert [products(name).sum()] == pytest.approx([*steps[name].gradients.values()], abs=0.003)
+    measured = numerical_gradient(lambda v: (batch_norm(v, -2, eps=0.1).y * dy).sum(), x)
+    assert_allclose(sum(map(products, ("direct", "variance", "mean"))), measured, atol=0.002)
+    assert_allclose([*steps["dx"].gradients.values()], measured, atol=1e-7)
+
+
+def test_a_step_shows_only_what_is_known_by_then():
+    assert {"σ² = 9", "x̂₁"} < set(words(show("step_by_step", step=3)))
+    before, after = (set(words(show("step_by_step", step=step))) for step in (10, 11))
+    assert {"2.05", "× −0.333", "× 0"} < after - before
+
+
+def test_the_buttons_of_a_stepper_stop_at_its_ends():
+    view = View(make("step_by_step"))
+    back, forward = view.widget.children[0].children[0].children[2:]
+    back.click()
+    forward.click()
+    assert "36 / 4" not in view.frame.value
+    forward.click()
+    assert "36 / 4 = 9" in view.frame.value
+    for _ in range(20):
+        forward.click()
+    assert view.state == {"step": 15}
 
 
 def test_the_epsilon_curve_passes_where_its_readout_says():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from bnlab.words import say
@@ -12,7 +12,7 @@ from bnlab.words import say
 class Control:
     """A control stands at one of its `values`, and shows that value's entry in `names`."""
 
-    kind: Literal["slider", "menu", "switch"]
+    kind: Literal["slider", "stepper", "menu", "switch"]
     label: str
     values: tuple[Any, ...]
     names: tuple[str, ...]
@@ -38,6 +38,11 @@ def steps(label: str, values: Iterable[Any], start: Any) -> Control:
     values = tuple(values)
     names = tuple(f"{value:z.10g}".replace("-", "−") for value in values)
     return Control("slider", label, values, names, start)
+
+
+def stepper(label: str, count: int) -> Control:
+    """A slider from 1 to `count`, with buttons for the step before and the next."""
+    return replace(slider(label, 1, count, 1, 1), kind="stepper")
 
 
 def choice(label: str, names: Iterable[str], start: int = 0) -> Control:

@@ -14,7 +14,7 @@ from bnlab.explorers.engine.svg import with_own_ids
 from bnlab.explorers.engine.theme import style_sheet
 from bnlab.words import say
 
-WIDTHS = {"slider": 350, "menu": 220, "switch": 180}
+WIDTHS = {"slider": 350, "stepper": 620, "menu": 220, "switch": 180}
 PAUSE = 0.03  # seconds between two pieces of slow work, in which the kernel reads any new moves
 
 
@@ -91,7 +91,7 @@ def _layer(name: str) -> Any:
 
 def _widget(control: Control) -> Any:
     options = list(zip(control.names, control.values, strict=True))
-    if control.kind == "slider":  # its own readout invites typing, and then ignores it
+    if control.kind in ("slider", "stepper"):  # its own readout invites typing, and then ignores it
         widget = widgets.SelectionSlider(options=options, value=control.start, readout=False)
     elif control.kind == "menu":
         widget = widgets.Dropdown(options=options, value=control.start)
@@ -107,8 +107,19 @@ def _widget(control: Control) -> Any:
 def _box(widget: Any, control: Control) -> Any:
     """The control at its width, and beside a slider its value as plain text."""
     parts = [widget]
-    if control.kind == "slider":
+    if control.kind in ("slider", "stepper"):
         parts.append(widgets.Label().add_class("bnlab-value"))
         widgets.dlink((widget, "index"), (parts[1], "value"), control.names.__getitem__)
+    if control.kind == "stepper":
+        parts += [_button(widget, say("Back"), -1), _button(widget, say("Next"), 1)]
     layout = {"width": f"{WIDTHS[control.kind]}px", "max_width": "95%", "margin": "2px 5% 2px 0"}
     return widgets.HBox(parts, layout=layout)
+
+
+def _button(slider: Any, words: str, way: int) -> Any:
+    def move(_: object) -> None:
+        slider.index = min(max(slider.index + way, 0), len(slider.options) - 1)
+
+    button = widgets.Button(description=words, layout={"width": "80px", "flex": "none"})
+    button.on_click(move)
+    return button
