@@ -19,12 +19,12 @@ TESTED := tests/frameworks/versions.txt
 # pip installs a copy of the package. These commands run the working tree.
 export PYTHONPATH := $(CURDIR)/src
 
-.PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks bench site serve
+.PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks bench site site-light serve
 
 # After a pull, the installed copy follows, for whoever opens the lessons in another way.
 # That needs the network. Without it, the lessons open all the same.
 lab: $(VENV)/installed-course
-	-@test -z "$$(find src notebooks -type f ! -name '*.pyc' -newer $<)" || \
+	-@test -z "$$(find src notebooks web/lab -type f ! -name '*.pyc' -newer $<)" || \
 		{ $(BIN)/python -m pip install --quiet --no-deps --retries 0 . && touch $<; }
 	$(BIN)/python -m bnlab lab bnlab-course $(LAB_OPTIONS)
 
@@ -60,7 +60,10 @@ notebooks: $(VENV)/installed-course $(if $(filter $(FRAMEWORK_LESSONS),$(LESSONS
 	$(BIN)/python tools/refresh_notebooks.py $(LESSONS)
 
 site: $(VENV)/installed-pinned $(NODE_MODULES)
-	PYTHONPATH=src:tools $(BIN)/python -m website
+	PYTHONPATH=src:tools $(BIN)/python -m website $(SITE_OPTIONS)
+
+site-light: $(VENV)/installed-site $(NODE_MODULES)
+	PYTHONPATH=src:tools $(BIN)/python -m website --light $(SITE_OPTIONS)
 
 serve:
 	@test -f site/index.html || { echo "There is no site yet. Build it with: make site"; exit 1; }
@@ -79,6 +82,10 @@ $(BIN)/python:
 
 $(VENV)/installed-course: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -r requirements.txt
+	touch $@
+
+$(VENV)/installed-site: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install ".[site]"
 	touch $@
 
 # On Linux, PyPI's PyTorch brings 3 GB of GPU libraries. Elsewhere it is the CPU build already.

@@ -32,9 +32,8 @@ def code_cells(path):
 
 
 def is_folded(cell):
-    """Whether it is a heading that hides its section, or a cell that hides its code."""
-    hidden = cell.metadata.get("jupyter", {}).get("source_hidden")
-    return bool(hidden or cell.metadata.get("jp-MarkdownHeadingCollapsed"))
+    """Whether it is a cell that hides its code."""
+    return bool(cell.metadata.get("jupyter", {}).get("source_hidden"))
 
 
 def read(path):

@@ -6,6 +6,8 @@ import re
 import pytest
 from course import LESSONS, code_cells, each_lesson, is_folded, read, shared_names
 
+from bnlab.course import handouts
+
 CORE = [path for path in LESSONS if "01" <= path.name[:2] <= "06"]
 
 
@@ -39,20 +41,29 @@ def test_a_question_is_followed_by_a_fold_or_by_an_explorer_and_a_fold(path):
         if question := re.search(r"\*\*(Predict\.|Your guess).*", cell.source, re.S):
             assert "\n" not in question[0], "The question must end its cell."
             after = cells[place + 1 + ("explorers." in cells[place + 1].source)]
-            assert is_folded(after) or after.source.startswith('<details class="answer">'), (
-                question[0]
-            )
+            assert after.source.startswith('<details class="answer">'), question[0]
 
 
 @each_lesson
-def test_a_folded_section_ends_at_a_heading_that_begins_its_cell(path):
-    """JupyterLab hides whole cells, so text before that heading would stay in sight."""
-    folded = False
+def test_no_heading_is_collapsed(path):
+    """On such a heading, JupyterLab's Shift+Enter jumps to the top of the lesson."""
+    assert not any("jp-MarkdownHeadingCollapsed" in cell.metadata for cell in read(path).cells)
+
+
+@each_lesson
+def test_no_equation_or_definition_is_folded(path):
     for cell in read(path).cells:
-        if cell.cell_type == "markdown" and re.search("^#{1,4} ", cell.source, re.M):
-            assert not folded or cell.source.startswith("#"), cell.source
-            folded = is_folded(cell)
-    assert not folded
+        for role, text in handouts.FOLD.findall(cell.source):
+            assert r"\tag" not in text
+            assert role == "solution" or "**" not in text, text
+        if is_folded(cell):  # all that shows of it is its first line
+            assert cell.source.startswith("# "), cell.source
+
+
+def test_the_course_is_short():
+    assert max(len(read(path).cells) for path in LESSONS) <= 60
+    prose = [c.source for path in LESSONS for c in read(path).cells if c.cell_type == "markdown"]
+    assert len(" ".join(prose).split()) <= 33_000
 
 
 @each_lesson
@@ -80,10 +91,13 @@ IDIOMS = {  # how it looks in code or in its syntax tree, and the words that exp
 
 @each_lesson
 def test_an_idiom_is_explained_by_the_time_it_appears(path):
-    """A reader may have skipped the primer and any elective. The next text is soon enough."""
+    """A reader may have skipped the primer and any elective. The next text is soon enough.
+
+    Nobody has to read folded code.
+    """
     cells = [cell for earlier in CORE if earlier < path for cell in read(earlier).cells]
     cells += read(path).cells
-    sources = [cell.source if cell.cell_type == "code" else "" for cell in cells]
+    sources = [c.source if c.cell_type == "code" and not is_folded(c) else "" for c in cells]
     sources = [source + ast.dump(ast.parse(source)) for source in sources]
     for code, words in IDIOMS.items():
         uses = [place for place, source in enumerate(sources) if re.search(code, source)]
@@ -94,4 +108,4 @@ def test_an_idiom_is_explained_by_the_time_it_appears(path):
 
 @pytest.mark.parametrize("word", ["epoch", "logit", "softmax", "unit", "momentum", "dropout"])
 def test_the_glossary_has_the_words_of_the_core(word):
-    assert re.search(rf"^\| {word}\b", read(LESSONS[0]).cells[-1].source, re.M)
+    assert re.search(rf"^\|[^|]* {word}\b", read(LESSONS[0]).cells[-1].source, re.M)

@@ -75,7 +75,7 @@ class Notebook:
         self.page = page
         self.panel = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook")
         self.panel.wait_for()
-        self._wait_until_idle()
+        self.wait_until_idle()
 
     def run_all(self) -> None:
         """Choose Run All Cells, and wait for the last cell."""
@@ -84,12 +84,11 @@ class Notebook:
             ".finally(() => { window.ranAll = true; })"
         )
         self.page.wait_for_function("window.ranAll", timeout=LONGEST_RUN_MS, polling=250)
-        self._wait_until_idle()
+        self.wait_until_idle()
 
     def unfold(self) -> None:
-        """Open every folded section, and every cell whose code is folded."""
-        for command in ("expand-all-headings", "show-all-cell-code"):
-            self.page.evaluate(f"void jupyterapp.commands.execute('notebook:{command}')")
+        """Open every cell whose code is folded."""
+        self.page.evaluate("void jupyterapp.commands.execute('notebook:show-all-cell-code')")
         self.page.wait_for_timeout(1000)
 
     def save(self) -> None:
@@ -112,7 +111,7 @@ class Notebook:
         handles = [holder.element_handle(), control.element_handle()]
         return self.page.evaluate(MOVE, [*handles, patience_ms])
 
-    def _wait_until_idle(self) -> None:
+    def wait_until_idle(self) -> None:
         self.page.wait_for_function(
             "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'",
             polling=100,

@@ -1,5 +1,7 @@
 """Every lesson in a real JupyterLab, as a reader meets it."""
 
+import re
+
 import nbformat
 from course import each_lesson, is_folded, lesson, read
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -56,8 +58,8 @@ def too_wide(notebook):
 
 
 def folds(notebook):
-    """How many sections and code cells are folded away."""
-    return notebook.panel.locator(".jp-showHiddenCellsButton, .jp-InputPlaceholder").count()
+    """How many code cells are folded away."""
+    return notebook.panel.locator(".jp-InputPlaceholder").count()
 
 
 def dead_controls(notebook, patience_ms=10_000):
@@ -106,6 +108,7 @@ def test_an_explorer_suits_the_dark_theme_and_a_narrow_window(lab):
         explorer = notebook.explorers()[0]
         for part, fill in (("path", "rgb(17, 17, 17)"), ("text", "rgb(237, 237, 237)")):
             assert explorer.locator(part).first.evaluate("e => getComputedStyle(e).fill") == fill
+        expect(notebook.panel.locator(".jp-OutputArea img").first).not_to_have_css("filter", "none")
         assert "(3 − 5) / √(10 + ε) = −0.63" in explorer.aria_snapshot()
 
         notebook.page.set_viewport_size({"width": 800, "height": 720})
@@ -115,6 +118,22 @@ def test_an_explorer_suits_the_dark_theme_and_a_narrow_window(lab):
         assert back == front
         assert back["width"] > 250
         assert back["x"] + back["width"] < panel["x"] + panel["width"]
+
+
+def test_run_all_leaves_the_reader_where_they_were_and_shift_enter_goes_on(lab):
+    with lab.open(lesson("13")) as notebook:
+        cells, page = notebook.panel.locator(".jp-Cell"), notebook.page
+        for place in (0, 4):
+            cells.nth(place).locator(".jp-InputPrompt").click()
+            page.get_by_role("menuitem", name="Run", exact=True).click()
+            page.get_by_text("Run All Cells", exact=True).click()
+            page.wait_for_timeout(1000)
+            notebook.wait_until_idle()
+            expect(cells.nth(place)).to_be_in_viewport()
+            expect(cells.nth(place)).to_have_class(re.compile("jp-mod-active"))
+        for place in range(5, 12):  # past an answer, and past folded code
+            page.keyboard.press("Shift+Enter")
+            expect(cells.nth(place)).to_have_class(re.compile("jp-mod-active"))
 
 
 def test_a_sliders_value_follows_it_and_is_no_box_to_type_in(lab):

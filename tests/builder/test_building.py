@@ -1,6 +1,9 @@
 """What the build does with a first download, and with a lesson that fails."""
 
+import re
+
 import pytest
+from course import LESSONS, code_cells, read
 from nbclient.exceptions import CellExecutionError
 from nbformat import v4, write
 from website import lesson, running
@@ -14,6 +17,48 @@ def written(path, code):
     cells = [v4.new_markdown_cell("# Title\n\nWords."), v4.new_code_cell(code)]
     write(v4.new_notebook(cells=cells), path)
     return path
+
+
+@pytest.fixture(autouse=True)
+def nothing_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(running, "KEPT", tmp_path / "kept")
+
+
+def test_a_lesson_runs_again_only_if_more_than_its_prose_has_changed(tmp_path, monkeypatch):
+    def built(number, code, words):
+        written(path := tmp_path / "01.ipynb", code)
+        path.write_text(path.read_text().replace("Words.", words))
+        monkeypatch.setattr(running, "lessons", lambda: [path])
+        running.run_all(tmp_path / f"runs{number}")
+        prose, ran = read(tmp_path / f"runs{number}" / path.name).cells
+        assert words in prose.source
+        return ran.outputs[0].text
+
+    code = "import time; print(time.time_ns())"
+    first = built(0, code, "One.")
+    assert built(1, code, "Two.") == first
+    assert (edited := built(2, f"{code}  # edited", "Two.")) != first
+    monkeypatch.setattr(running, "_setting", lambda: "another package")
+    assert built(3, f"{code}  # edited", "Two.") != edited
+
+
+def test_a_light_build_runs_no_framework_and_says_what_is_still(tmp_path, monkeypatch):
+    needy = [p for p in LESSONS if any("import torch" in c.source for c in code_cells(p))]
+    monkeypatch.setattr(running, "lessons", lambda: needy)
+    monkeypatch.setattr(running, "run", lambda *_: 1 / 0)
+    running.run_all(tmp_path / "runs", light=True)
+    assert len(needy) == 3
+    for path in needy:
+        page = lesson.page(read(tmp_path / "runs" / path.name), path.name)
+        cells = [c for c in code_cells(path) if "notebook-only" not in c.metadata.get("tags", [])]
+        pictures = [o for c in cells for o in c.outputs if "image/png" in o.get("data", {})]
+        files = re.findall(r'<img src="(.*?)"', page)
+        assert len(files) == len(pictures) > 0
+        assert all((tmp_path / "runs" / "files" / file).is_file() for file in files)
+        assert page.count("built without PyTorch") == 1
+        assert page.count("this is a still") == sum("explorers." in c.source for c in cells)
+        assert 'class="exercise"' in page
+        assert "\r" not in page
 
 
 def test_the_progress_bars_of_a_first_download_are_left_out(tmp_path):

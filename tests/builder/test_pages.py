@@ -10,7 +10,6 @@ from nbformat import v4
 from website import assets, book, formulas, lesson, markdown, markup
 from website.drawing import CLAIM, EXPLORER
 
-FOLDED = {"jp-MarkdownHeadingCollapsed": True}
 text, code = v4.new_markdown_cell, v4.new_code_cell
 
 
@@ -87,23 +86,22 @@ def test_a_title_and_its_question_are_read():
     assert markdown.formulas("$a$ `$$b$$`\n\n$$c \\tag{1.1}$$") == ["c \\tag{1.1}"]
 
 
-def test_a_collapsed_heading_folds_all_until_one_of_its_rank():
-    cells = [text("#### <A>\n\none", metadata=FOLDED), text("##### Deeper"), code("two = 2")]
-    before, inside, after = (
-        page(*cells, text("#### Next")).replace("</details>", "<details>").split("<details>")
+def test_a_cell_for_the_notebook_is_left_out():
+    assert "secret" not in page(code("secret = 1", metadata={"tags": ["notebook-only"]}))
+
+
+def test_folded_code_takes_its_claims_with_it_and_leaves_its_table_in_view():
+    outputs = [
+        v4.new_output("display_data", {CLAIM: {"line": "claimed"}}),
+        v4.new_output("display_data", {"text/html": "<table></table>"}),
+    ]
+    hidden = {"jupyter": {"source_hidden": True}}
+    inside, after = page(code("# Set <up>\nx = 1", outputs=outputs, metadata=hidden)).split(
+        "</details>"
     )
-    assert inside.startswith("<summary>&lt;A&gt;</summary>")
-    assert all(words in inside for words in ("one", "Deeper", "two = 2"))
-    assert ("Words." in before, "Next" in after) == (True, True)
-    assert page(*cells).count("</details>") == 1
-    assert "Higher" in page(*cells, text("## Higher")).partition("</details>")[2]
-
-
-def test_a_cell_for_the_notebook_is_left_out_and_collapsed_code_is_folded():
-    hidden = code("# Set <up>\nx = 1", metadata={"jupyter": {"source_hidden": True}})
-    made = page(code("secret = 1", metadata={"tags": ["notebook-only"]}), hidden)
-    assert "secret" not in made
-    assert "<details><summary>Code: Set &lt;up&gt;</summary>" in made
+    assert '<details class="code"><summary>Code: Set &lt;up&gt; (1 ✓)</summary>' in inside
+    assert ("claimed" in inside, "<table>" in after) == (True, True)
+    assert 'class="code answer"' in page(code("# a", metadata=hidden | {"tags": ["spoiler"]}))
 
 
 def test_an_exercise_gets_its_stub_and_what_was_written_out_above_it():

@@ -48,3 +48,24 @@ def test_lesson_08s_cure_for_a_frozen_backbone_is_needed_after_every_call_that_i
         exec("\n".join(lines), {"backbone": backbone, "model": model})
         model(BATCH)
         assert (backbone.running_mean.item() != 0) == moves
+
+
+def test_the_answers_about_pytorch_and_keras_among_the_questions():
+    import keras
+
+    prose = "\n".join(cell.source for cell in read(lesson("15")).cells)
+    layer = keras.layers.BatchNormalization()
+    layer.build((None, 512))
+    assert f"Keras count {layer.count_params():,} parameters for 512" in prose
+    trained = sum(each.numel() for each in torch.nn.BatchNorm1d(512).parameters())
+    assert f"only those {trained:,}" in prose
+    with pytest.raises(ValueError, match=re.search('What does "(.*?)" mean', prose)[1]):
+        torch.nn.BatchNorm1d(1)(BATCH[:1])
+    assert [len(x) for x in torch.utils.data.DataLoader(BATCH, 3, drop_last=True)] == [3]
+
+    sizes = {"N": 2, "D": 3, "C": 4, "T": 5, "H": 6, "W": 7}
+    rows = re.findall(r"^\| .*`(\(.*\))` \| `(.*)` \|$", prose, re.M)
+    assert len(rows) == 4
+    for shape, name in rows:
+        x = torch.randn(eval(shape, sizes))
+        assert eval(f"torch.nn.{name}", sizes | {"torch": torch})(x).shape == x.shape

@@ -33,7 +33,7 @@ def home(tmp_path_factory, without_the_working_tree):
 def programs(request, home):
     """Its bin folder, with bnlab newly installed. What that came from has been deleted."""
     source, pip = home / "source", [home / "venv" / "bin" / "python", "-m", "pip"]
-    for name in ("src", "notebooks", "etc"):
+    for name in ("src", "notebooks", "etc", "web/lab"):
         shutil.copytree(ROOT / name, source / name)
     for name in ("pyproject.toml", "requirements.txt", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, source)

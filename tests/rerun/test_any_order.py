@@ -80,22 +80,49 @@ def test_the_ways_to_go_wrong_are_noticed(tmp_path):
     ]
 
 
-def test_the_learners_own_class_trains_beside_ours():
+def test_the_learners_own_class_trains_as_ours_does():
     notebook = read(lesson("05"))
     (stub,) = [cell for cell in notebook.cells if cell.source.startswith("class BatchNorm")]
     stub.source = SOLUTIONS["BatchNorm"]
-    compare = "yours, ours = np.array([curves['your layer'], curves[\"bnlab's layer\"]])\n"
-    compare += "print(type(model.layers[1]) is BatchNorm, abs(yours - ours).max() < 0.05)"
+    compare = "ours = train(build(nn.BatchNorm, 0), 0, NORM_RATE)\n"
+    compare += "print(Norm is BatchNorm, np.allclose(curves['batch', 'yours'][0], ours, atol=0.05))"
     notebook.cells.append(new_code_cell(compare))
     NotebookClient(notebook).execute()
     assert notebook.cells[-1].outputs[0].text == "True True\n"
 
 
-@pytest.mark.parametrize("name", ["train_leaky", "train_long"])
+def ran_with(number, *sources, instead=("", "")):
+    """The lesson's outputs, with one text replaced and further cells at its end."""
+    notebook = read(lesson(number))
+    for cell in notebook.cells:
+        cell.source = cell.source.replace(*instead)
+    notebook.cells += map(new_code_cell, sources)
+    NotebookClient(notebook).execute()
+    return [shown(cell)[0] for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def test_the_cures_among_the_solutions_cure():
+    cures = [f"{SOLUTIONS[f'cure_{case}']}\ntry_cure('{case}', cure_{case})" for case in "abcdef"]
+    assert [text.split()[-1] for text in ran_with("14", *cures)[-6:]] == ["Cured."] * 6
+
+
+def test_lesson_12_takes_one_token_and_leaves_no_hook_after_an_error(monkeypatch):
+    monkeypatch.delenv(STRICT)
+    failing = (
+        "try: watched('')\nexcept Exception: print(sum(len(n._forward_hooks) for n in layer_norms))"
+    )
+    text = "The coffee from Ethiopia tastes bright and"
+    outputs = ran_with("12", failing, instead=(text, "The"))
+    assert any("(1, 1, 768)" in each for each in outputs)
+    assert outputs[-1] == "0\n"
+
+
+@pytest.mark.parametrize("name", ["train_leaky", "train_wide", "train_long"])
 def test_the_experiments_among_the_solutions_find_what_they_say(name):
     cells = read(lesson("06")).cells
     code = [cell.source for cell in cells if cell.cell_type == "code"]
     needed = [*code[:2], *(s for s in code if re.search(r"def (fit|sigmoid_net)\(", s))]
+    needed.append("NORMS, RATES = [None, 'batch', 'layer'], [0.002, 0.008, 0.03, 0.12]")
     (solution,) = re.findall(rf"```python\n([^`]*def {name}[^`]*)```", cells[-1].source)
     assert "claim(" in solution
     NotebookClient(new_notebook(cells=list(map(new_code_cell, [*needed, solution])))).execute()

@@ -88,6 +88,14 @@ def test_mouse_and_keyboard(visitor):
         expect(gamma).to_have_attribute("aria-valuetext", "−3")
 
 
+def test_the_buttons_of_a_stepper(visitor):
+    with visitor() as me:
+        explorer = me.open("03_backpropagation").locator(".explorer").first
+        for name in ("Back", "Next", "Next", "Next", "Back"):
+            explorer.get_by_role("button", name=name).click()
+        expect(explorer.locator(".frame:visible")).to_contain_text("36 / 4 = 9")
+
+
 def test_touch_and_turning_the_phone(visitor):
     with visitor(PHONE, has_touch=True, is_mobile=True) as me:
         page = me.open("index")

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from bench import clinic, feedback, lessons, norms, playground, sliders, waiting, website
+from bench import building, clinic, feedback, lessons, norms, playground, sliders, waiting, website
 
 THREADS = min(2, os.cpu_count() or 1)
 SECTIONS = {
@@ -18,6 +18,7 @@ SECTIONS = {
     "clinic": clinic.costs,
     "verdict_counts": clinic.verdicts,
     "website": website.table,
+    "building": building.table,
     "waiting": waiting.tables,
     "lessons": lessons.memory,
     "fashion": lessons.fashion,

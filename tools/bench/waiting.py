@@ -12,7 +12,7 @@ from pathlib import Path
 
 import nbformat
 
-from bench import LESSONS, ROOT, header, ratio_row
+from bench import LESSONS, ROOT, header, ratio_row, row
 from bench.lessons import environment, seconds
 
 RELEASE = "c1849ed"
@@ -91,7 +91,10 @@ def tables() -> None:
         times = []
         for name in (path.name for path in LESSONS if not path.name.startswith(NEED_EXTRAS)):
             times.append(_in_turns(_lesson_seconds, name, old))
-            ratio_row(name.removesuffix(".ipynb"), *times[-1], "s", decimals=1)
+            if times[-1][1]:
+                ratio_row(name.removesuffix(".ipynb"), *times[-1], "s", decimals=1)
+            else:
+                row(name.removesuffix(".ipynb"), f"{times[-1][0]:.1f} s", "none", "", "none", "")
         ratio_row("all offline lessons", *map(sum, zip(*times, strict=True)), "s", 0.6)
 
         header("Other experiments", "This version", "Baseline", "Ratio", "Target", "")
@@ -122,4 +125,6 @@ def _milliseconds(tree: Path, code: str) -> float:
 
 
 def _lesson_seconds(tree: Path, name: str) -> float:
-    return seconds(nbformat.read(tree / "notebooks" / name, 4), tree)
+    """A lesson that this version lacks takes none."""
+    path = tree / "notebooks" / name
+    return seconds(nbformat.read(path, 4), tree) if path.exists() else 0

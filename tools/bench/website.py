@@ -1,6 +1,7 @@
-"""What the website costs: to build, to reach and move the first slider, and to check an answer."""
+"""What the website costs: to reach and move the first slider, to check an answer, and to train."""
 
 import gzip
+import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -16,6 +17,8 @@ from website.hosting import hosted
 from bench import LESSONS, ROOT, header, target_row
 from bench.feedback import FRESH
 from bench.sliders import MOVES, slider_times
+from bnlab.course.handouts import solutions_in
+from bnlab.course.notebooks import read
 
 LESSON = ROOT / "notebooks" / "02_scale_and_shift.ipynb"
 WRONG = """def batch_norm_forward(x, gamma, beta, eps):
@@ -40,20 +43,21 @@ MOVE = """async ([explorer, number]) => {
 
 def table() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        site, start = Path(scratch) / "site", time.perf_counter()
+        site = Path(scratch) / "site"
         with redirect_stdout(None):
             build(site)
-        minutes = (time.perf_counter() - start) / 60
         with hosted(site) as address, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=2)
             size, move, verdict = _visit(page, address, site)
             slowest = max(_verdicts(page, address))
+            prepared, race = _after_typing(browser.new_page(), address)
     plain = {name: plain for name, _, plain, _ in slider_times([LESSON])}["scale_and_shift"]
     header("Website", "Measured", "Target", "")
-    target_row("a build, in minutes", minutes, 15)
     target_row("lesson 02 until its first slider works, in MB", size / 1e6, 1)
     target_row(f"a move, {move:.1f} ms, against `interact`'s {plain:.0f} ms", move / plain, 0.05)
     target_row("the first verdict, in seconds", verdict, 10)
+    target_row("the same, ten seconds after turning to the editor", prepared, 1)
+    target_row("lesson 05's race, in seconds", race, 30)
     target_row("the slowest later verdict, in seconds", slowest, 3)
 
 
@@ -77,6 +81,27 @@ def _visit(page: Page, address: str, site: Path) -> tuple[int, float, float]:
     page.locator(".check").first.click()
     page.wait_for_selector(".verdict > div:has-text('outside the square root')")
     return size, median(times), time.perf_counter() - start
+
+
+def _after_typing(page: Page, address: str) -> tuple[float, float]:
+    """In a new browser: the seconds to a verdict that is asked for later, and those of a race."""
+    page.goto(f"{address}05_inside_a_network.html")
+    (lesson,) = ROOT.glob("notebooks/05_*.ipynb")
+    (right,) = re.findall(r"```python\n(class .*?)```", "".join(solutions_in(read(lesson))), re.S)
+    page.locator("[data-name=fold_with_bias] .cm-content").click()
+    page.wait_for_timeout(10_000)
+    start = time.perf_counter()
+    page.locator("[data-name=fold_with_bias] .check").click()
+    page.wait_for_selector(".verdict > .wrong")
+    prepared = time.perf_counter() - start
+
+    page.locator("[data-name=BatchNorm] .cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(right)
+    start = time.perf_counter()
+    page.locator(".race .train").click()
+    page.wait_for_selector(".race .verdict:has-text('%')", timeout=120_000)
+    return prepared, time.perf_counter() - start
 
 
 def _verdicts(page: Page, address: str) -> Iterator[float]:

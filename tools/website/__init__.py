@@ -6,3 +6,4 @@ ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "web"
 WORK = ROOT / "build" / "site"
 RUNS = WORK / "runs"  # the lessons, as the last build ran them
+KEPT = ROOT / "build" / "kept-runs"  # for later builds, as long as their code stays the same

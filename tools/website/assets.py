@@ -38,8 +38,9 @@ def write(source: Path) -> dict[str, Any]:
         shutil.copy(MODULES / "pyodide" / name, python / name.replace(".mjs", ".js"))
     _numpy(python / "numpy.zip")
     _bnlab(python / "bnlab.zip")
-    folder = name_for(python)
     sizes = {file.name: file.stat().st_size for file in sorted(python.iterdir())}
+    shutil.copy(ROOT / "src/bnlab/datasets/digits.npz", python)  # fetched only for training
+    folder = name_for(python)
     python.rename(source / "extra" / folder)
     return {"folder": folder, "files": sizes}
 
@@ -65,7 +66,7 @@ def _numpy(target: Path) -> None:
 def _bnlab(target: Path) -> None:
     """The package's code. The zip has no dates, so it changes only when the code does."""
     files = {path.relative_to(ROOT / "src"): path for path in (ROOT / "src").rglob("*.py")}
-    files[Path("in_browser.py")] = Path(__file__).with_name("in_browser.py")
+    files |= {Path(name): Path(__file__).with_name(name) for name in ("in_browser.py", "racing.py")}
     with zipfile.ZipFile(target, "w") as archive:
         for name, path in sorted(files.items()):
             entry = zipfile.ZipInfo(name.as_posix())
@@ -78,6 +79,7 @@ def _licences(target: Path) -> None:
         "Pyodide is under the Mozilla Public License 2.0, and the Python in it under the Python\n"
         "Software Foundation's licence. The source is at https://github.com/pyodide/pyodide.\n"
         "NumPy's licences are inside numpy.zip.\n",
+        f"Pagefind\n\n{(MODULES / 'pagefind/LICENSE/LICENSE').read_text('utf-8')}",
     ]
     for pattern in BUNDLED:
         for path in sorted(MODULES.glob(f"{pattern}/LICENSE")):

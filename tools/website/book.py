@@ -15,7 +15,11 @@ from website.drawing import EXPLORER
 from website.formulas import TAG
 
 MANUAL = "installing website troubleshooting api clinic teaching performance contributing"
-TITLES: Phrases = {"overview": "Overview", "digits": "The digits"}  # in the contents
+TITLES: Phrases = {
+    "overview": "Overview",
+    "digits": "The digits",
+    "search": "Search",
+}  # in the contents
 PARTS = {"start": "00", "core": "01", "electives": "07"}  # each with its first lesson
 CAPTIONS: Phrases = {"start": "Start", "core": "Core", "electives": "Electives", "manual": "Manual"}
 FRONT_EXPLORER = "02_scale_and_shift"  # the front page shows this lesson's first
@@ -31,6 +35,9 @@ def write(source: Path, runs: Path, python: dict[str, Any]) -> None:
     texts = {name: path.read_text("utf-8") for path, name in manual.items()}
     texts |= {name: lesson.page(notebook, f"{name}.ipynb") for name, notebook in notebooks.items()}
     texts["index"] = _front(notebooks, list(manual.values()))
+    texts["search"] = (
+        f"---\norphan: true\n---\n# {say(TITLES['search'])}\n\n{lesson.raw(markup.search())}"
+    )
     for name, text in texts.items():
         (source / f"{name}.md").write_text(text, "utf-8")
     for path in ROOT.glob("docs/*.gif"):

@@ -22,7 +22,7 @@ smartquotes = False  # the text is as in the notebook
 
 html_theme = "furo"
 pygments_dark_style = "a11y-dark"
-html_copy_source = html_use_index = html_show_copyright = html_show_search_summary = False
+html_copy_source = html_use_index = html_show_copyright = False
 html_css_files = ["site.css", "dark.css"]
 html_js_files = [("main.js", {"type": "module"})]
 html_theme_options = {
@@ -53,11 +53,14 @@ class Parser(MystParser):
 
 
 class Writer(HTML5Translator):
-    """Sphinx marks the captions of the contents as headings. Screen readers need a level too."""
+    """Add what browsers need: a level for each caption of the contents, and a mark on code."""
 
     def starttag(self, *args: Any, **attributes: Any) -> str:
-        level = {"aria-level": "2"} if attributes.get("ROLE") == "heading" else {}
-        return super().starttag(*args, **attributes, **level)
+        if attributes.get("ROLE") == "heading":
+            attributes["aria-level"] = "2"
+        if "notranslate" in attributes.get("CLASS", ""):
+            attributes["translate"] = "no"
+        return super().starttag(*args, **attributes)
 
 
 def setup(app: Sphinx) -> None:
@@ -66,6 +69,7 @@ def setup(app: Sphinx) -> None:
         config.html_extra_path = [str(app.srcdir / "extra")]
 
     app.connect("config-inited", add_folders)
+    app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))  # search.py
     app.add_source_parser(Parser, override=True)
     app.set_translator("html", Writer)
     course = (app.srcdir / "course.json").read_text("utf-8")

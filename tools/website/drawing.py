@@ -8,6 +8,7 @@ import base64
 import gzip
 import hashlib
 import json
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from bnlab.figures.picture import NARROW, Picture, redrawn
 PICTURE, EXPLORER, CLAIM = (
     f"application/x.bnlab.{k}+json" for k in ("picture", "explorer", "claim")
 )
+SAVED = "saved outputs"  # in the metadata of a lesson that was not run
 LETTERS_PER_FILE = 300_000  # of frames, before they are compressed
 
 
@@ -35,17 +37,30 @@ def draw_into(folder: str) -> None:
     claims.show = lambda line: display({CLAIM: {"line": line}}, raw=True)
 
 
+def use_saved(notebook: Any, folder: Path) -> None:
+    """In place of a run: write the pictures that are saved in the notebook to `folder`."""
+    notebook.metadata[SAVED] = True
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if "text" in output:  # a progress bar ends by returning to the start of its line
+                output.text = re.sub(r".*\r.*\n?", "", output.text)
+            if png := output.get("data", {}).get("image/png"):
+                alt = output.metadata["image/png"]["alt"]
+                output.data = {PICTURE: {"alt": alt, "wide": _still(folder, png)}}
+
+
 def short_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:12]
 
 
 def _picture(folder: Path, picture: Picture) -> dict[str, Any]:
-    wide, narrow = (_still(folder, each) for each in (picture, redrawn(picture, NARROW)))
+    both = picture, redrawn(picture, NARROW)
+    wide, narrow = (_still(folder, each._repr_mimebundle_()[0]["image/png"]) for each in both)
     return {PICTURE: {"alt": picture.alt, "wide": wide, "narrow": narrow}}
 
 
-def _still(folder: Path, picture: Picture) -> dict[str, Any]:
-    png = base64.b64decode(picture._repr_mimebundle_()[0]["image/png"])
+def _still(folder: Path, encoded: str) -> dict[str, Any]:
+    png = base64.b64decode(encoded)
     name = f"pictures/{short_hash(png)}.png"
     (folder / "pictures").mkdir(exist_ok=True)
     (folder / name).write_bytes(png)

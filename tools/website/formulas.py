@@ -38,12 +38,13 @@ class Formulas(SphinxTransform):
         done = subprocess.check_output(["node", script], input=json.dumps(tex), encoding="utf-8")
         typeset = iter(json.loads(done))
         for node in inline:
-            html = next(typeset)
-            if len(node.astext()) < 24:
-                html = f'<span class="short-formula">{html}</span>'
+            short = ' class="short-formula"' * (len(node.astext()) < 24)
+            html = f'<span{short} translate="no">{next(typeset)}</span>'
             node.replace_self(nodes.raw("", html, format="html"))
         for block, each in zip(blocks, parts, strict=True):
-            html = f'<div class="formula">{"".join(next(typeset) for _ in each)}</div>'
+            html = (
+                f'<div class="formula" translate="no">{"".join(next(typeset) for _ in each)}</div>'
+            )
             name = ""
             if tag := TAG.search(block.astext()):
                 name, html = f' id="eq-{tag[1]}"', f"{html}<span>({tag[1]})</span>"

@@ -28,14 +28,7 @@ WORDS: Phrases = {
 def judge(request: str, starting: Callable[[str], None]) -> str:
     """JSON in and out, as in web/src/messages.ts. `starting` is told whose code runs next."""
     given = json.loads(request)
-    home: dict[str, Any] = {"__name__": "__main__"}
-    absent = set()
-    for statement in given["setup"]:
-        try:
-            exec(statement, home)
-        except (ImportError, NameError):  # the browser has neither matplotlib nor PyTorch
-            absent.add(statement.split()[-1])
-
+    home, absent = surroundings(given["setup"])
     broken = []
     for other in given["others"]:
         starting(other["name"])
@@ -55,6 +48,18 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     verdict = worded(name, found)
     parts = "passed", "heading", "message", "details"
     return json.dumps({part: getattr(verdict, part) for part in parts})
+
+
+def surroundings(setup: list[str]) -> tuple[dict[str, Any], set[str]]:
+    """The names that the lesson's statements define, and those that cannot be had here."""
+    home: dict[str, Any] = {"__name__": "__main__"}
+    absent = set()
+    for statement in setup:
+        try:
+            exec(statement, home)
+        except (ImportError, NameError):  # the browser has neither matplotlib nor PyTorch
+            absent.add(statement.split()[-1])
+    return home, absent
 
 
 def _run(answer: dict[str, str], home: dict[str, Any], printed: io.StringIO) -> Finding | None:

@@ -2,16 +2,16 @@
 
 import ast
 from collections.abc import Iterator
-from html import escape
 from itertools import groupby
 from typing import Any
 
 from nbformat import NotebookNode
 
 from bnlab.course.saving import is_only_a_widget
-from bnlab.words import say
 from website import markdown, markup
-from website.drawing import CLAIM, EXPLORER, PICTURE
+from website.drawing import CLAIM, EXPLORER, PICTURE, SAVED
+
+TRAIN_HERE, SPOILER = "train-here", "spoiler"  # tags of cells
 
 
 def raw(html: str) -> str:
@@ -34,32 +34,25 @@ def page(notebook: NotebookNode, file: str) -> str:
     if title is None:
         raise ValueError(f"{file} must begin with a heading, which is its page's title.")
     ending = raw(markup.answer_file()) if exercises(notebook) else ""
-    return "\n\n".join([f"# {title.words}", raw(markup.download(file)), title.rest, ending])
+    opening = markup.download(file) + markup.not_run() * (SAVED in notebook.metadata)
+    return "\n\n".join([f"# {title.words}", raw(opening), title.rest, ending])
 
 
 def _blocks(notebook: NotebookNode) -> Iterator[str]:
-    """A collapsed heading becomes a fold, which ends at the next heading of its rank or above."""
-    rank = 0  # of the open fold
     setup: list[str] = []
     for cell in notebook.cells:
-        heading = markdown.opening_heading(cell.source) if cell.cell_type == "markdown" else None
-        if heading and heading.rank <= rank:
-            rank = 0
-            yield "</details>"
-        if markdown.NOTEBOOK_ONLY in cell.metadata.get("tags", []):
+        tags = cell.metadata.get("tags", [])
+        if markdown.NOTEBOOK_ONLY in tags:
             continue
-        if heading and not rank and cell.metadata.get("jp-MarkdownHeadingCollapsed"):
-            rank = heading.rank
-            yield from (f"<details><summary>{escape(heading.words)}</summary>", heading.rest)
-        elif cell.cell_type == "markdown":
+        if cell.cell_type == "markdown":
             yield cell.source
         elif exercise := _exercise(cell):
             yield raw(markup.exercise(*exercise, setup))
+        elif TRAIN_HERE in tags:
+            yield raw(markup.race(setup))
         else:
             setup += _definitions(cell.source)
-            yield _code(cell)
-            yield from map(raw, _outputs(cell))
-    yield "</details>" if rank else ""
+            yield from _code_and_outputs(cell)
 
 
 def _exercise(cell: NotebookNode) -> tuple[str, str] | None:
@@ -71,19 +64,27 @@ def _exercise(cell: NotebookNode) -> tuple[str, str] | None:
     return None
 
 
-def _code(cell: NotebookNode) -> str:
-    if "\n" not in cell.source and any(EXPLORER in each.get("data", {}) for each in cell.outputs):
-        return ""  # the explorer says all that this line does
-    block = f"````python\n{cell.source}\n````"
-    if not cell.metadata.get("jupyter", {}).get("source_hidden"):
-        return block
-    words = say("Code: {comment}", comment=cell.source.partition("\n")[0].removeprefix("# "))
-    return f"<details><summary>{escape(words)}</summary>\n\n{block}\n\n</details>"
-
-
-def _outputs(cell: NotebookNode) -> Iterator[str]:
-    """Printed lines and claims that follow each other share one box."""
+def _code_and_outputs(cell: NotebookNode) -> Iterator[str]:
+    """Folded code takes its claims with it. Its pictures and tables stay in view."""
     shown = [o for o in cell.outputs if not is_only_a_widget(o) and o.get("name") != "stderr"]
+    block = f"````python\n{cell.source}\n````"
+    is_an_explorer = ast.unparse(ast.parse(cell.source).body[-1:]).startswith("explorers.")
+    if cell.metadata.get("jupyter", {}).get("source_hidden"):
+        claims = [o for o in shown if CLAIM in o.get("data", {})]
+        inside = [o for o in shown if o in claims or (claims and "text" in o)]
+        shown = [o for o in shown if o not in inside]
+        comment = cell.source.partition("\n")[0].removeprefix("# ")
+        yield markup.code_fold(comment, len(claims), SPOILER in cell.metadata.get("tags", []))
+        yield from (block, *map(raw, _outputs(inside)), "</details>")
+    elif not (is_an_explorer and len(ast.parse(cell.source).body) == 1):  # that would add nothing
+        yield block
+    yield from map(raw, _outputs(shown))
+    if is_an_explorer and not any(EXPLORER in o.get("data", {}) for o in shown):
+        yield raw(markup.still_explorer())
+
+
+def _outputs(shown: list[NotebookNode]) -> Iterator[str]:
+    """Printed lines and claims that follow each other share one box."""
     for is_printed, outputs in groupby(shown, lambda o: "text" in o or CLAIM in o.data):
         if is_printed:
             yield markup.printed(o.text if "text" in o else o.data[CLAIM] for o in outputs)

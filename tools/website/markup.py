@@ -26,6 +26,17 @@ WORDS: Phrases = {
     "keys": "Shift+Enter checks. Esc, then Tab, leaves the editor.",
     "no controls": "The controls need JavaScript.",
     "no editor": "The editor needs JavaScript.",
+    "code": "Code: {comment}",
+    "code with claims": "Code: {comment} ({count} ✓)",
+    "not run": "This site was built without PyTorch and TensorFlow. So this page shows the results "
+    "that were saved with the lesson, and its pictures are stills. Its exercises work as usual.",
+    "still": "Here this is a still, at the start of its controls. In the notebook, they move.",
+    "earlier": "Back",
+    "later": "Next",
+    "train": "Train",
+    "stop": "Stop",
+    "query": "Search the course",
+    "search": "Search",
 }
 
 
@@ -54,7 +65,43 @@ def download(file: str) -> str:
     return f'<p class="download-lesson">{words}</p>'
 
 
+def not_run() -> str:
+    return f'<p class="aside" data-pagefind-ignore>{_words("not run")}</p>'
+
+
+def still_explorer() -> str:
+    return f'<p class="aside" data-pagefind-ignore>{_words("still")}</p>'
+
+
+def code_fold(comment: str, claims: int, is_spoiler: bool) -> str:
+    """Only its opening. A spoiler is printed as an answer is: if the reader has opened it."""
+    words = say(WORDS["code with claims" if claims else "code"], comment=comment, count=claims)
+    return f'<details class="code{" answer" * is_spoiler}"><summary>{escape(words)}</summary>'
+
+
+def search() -> str:
+    return f"""<form class="search-page" role="search" aria-label="{_words("query")}">
+<input type="search" name="q" aria-label="{_words("query")}" autocomplete="off">
+<button>{_words("search")}</button>
+<p role="status"></p>
+<div class="results"></div>
+</form>"""
+
+
+def race(setup: list[str]) -> str:
+    return f"""<div class="race" data-setup="{escape(json.dumps(setup))}">
+<div class="buttons">{_button("train")}{_button("stop", " hidden")}
+<progress max="1" value="0" aria-label="{_words("train")}" hidden></progress></div>
+<div class="verdict" role="status"></div>
+<div class="chart"></div>
+</div>"""
+
+
 def picture(data: dict[str, Any]) -> str:
+    if "narrow" not in data:  # a saved picture: on a phone it scrolls sideways
+        still = data["wide"]
+        image = f'"{still["file"]}" width="{still["width"]}" height="{still["height"]}"'
+        return f'<div class="still saved"><img src={image} alt="{escape(data["alt"])}"></div>'
     wide, narrow = (
         f'"{each["file"]}" width="{each["width"]}" height="{each["height"]}"'
         for each in (data["wide"], data["narrow"])
@@ -98,13 +145,14 @@ def _control(control: dict[str, Any]) -> str:
             f'<b aria-hidden="true" style="min-width: {max(map(len, names))}ch">'
             f"{escape(names[start])}</b>"
         )
-    return f'<label class="{kind}">{inside}</label>'
+    buttons = _button("earlier") + _button("later") if kind == "stepper" else ""
+    return f'<label class="{kind}">{inside}</label>{buttons and f"<div>{buttons}</div>"}'
 
 
 def exercise(name: str, stub: str, setup: list[str]) -> str:
     return f"""<div class="exercise" data-name="{name}" data-setup="{escape(json.dumps(setup))}">
-<pre class="plain">{escape(stub)}</pre>
-<div class="editor"></div>
+<pre class="plain" translate="no">{escape(stub)}</pre>
+<div class="editor" translate="no"></div>
 <div class="buttons">
 {_button("check")}
 {_button("reset")}
@@ -121,10 +169,12 @@ def exercise(name: str, stub: str, setup: list[str]) -> str:
 def printed(pieces: Iterable[str | dict[str, str]]) -> str:
     """Printed text, and claims. Those are sentences, so they may wrap."""
     html = "".join(
-        escape(p) if isinstance(p, str) else f'<span class="claim">{escape(p["line"])}</span>\n'
+        escape(p)
+        if isinstance(p, str)
+        else f'<span class="claim" translate="yes">{escape(p["line"])}</span>\n'
         for p in pieces
     ).strip("\n")
-    return f'<pre class="output">{html}</pre>' if html.strip() else ""
+    return f'<pre class="output" translate="no">{html}</pre>' if html.strip() else ""
 
 
 def rich(html: str) -> str:
@@ -132,6 +182,8 @@ def rich(html: str) -> str:
     output = BeautifulSoup(html, "html.parser")
     for style in output.select("style"):
         style.decompose()
+    for code in output.select("pre, code"):
+        code["translate"] = "no"
     for table in output.select("table"):
         del table["border"]
     for corner in output.select("th:empty"):

@@ -2,26 +2,30 @@
 
 import * as answers from "./answers";
 import { Editor } from "./editor";
-import type { Code } from "./messages";
+import type { Code, Verdict } from "./messages";
 import { course, element, find, reason } from "./page";
-import { judge } from "./python";
+import { judge, warmUp } from "./python";
+import { offerRace } from "./race";
 import { verdictBox } from "./verdict";
 
 const MEGABYTES = Math.round(Object.values(course.python.files).reduce((a, b) => a + b) / 1e6);
 
 const onPage: Exercise[] = [];
 
-export function setUp(holder: HTMLElement): void {
-  onPage.push(new Exercise(holder));
+export function setUp(holders: HTMLElement[]): void {
+  for (const holder of holders) onPage.push(new Exercise(holder));
+  const layer = onPage.find((exercise) => exercise.answer.name === "BatchNorm");
+  const race = document.querySelector<HTMLElement>(".race");
+  if (layer && race) offerRace(race, layer);
 }
 
-class Exercise {
+export class Exercise {
   private readonly name: string;
   private readonly stub: string;
   private readonly editor: Editor;
   private passed: string | null = null;
   private unreadable = ""; // why the stored answer must be left alone
-  private isChecking = false;
+  private checking: Promise<Verdict> | undefined;
   private hasFailed = false; // in the last check
 
   constructor(private readonly holder: HTMLElement) {
@@ -35,6 +39,14 @@ class Exercise {
     this.part(".check").onclick = () => this.check();
     this.part(".reset").onclick = () => this.replace(this.stub, "the starting code");
     this.part(".back").onclick = () => this.replace(this.passed ?? "", "your answer that passed");
+    const untouched = {
+      setup: this.setup,
+      others: [],
+      answer: { name: this.name, code: this.stub },
+    };
+    holder.addEventListener("focusin", ({ target }) => {
+      if (this.part(".editor").contains(target as Node)) warmUp(untouched);
+    });
     holder.classList.add("ready");
     answers.watch(() => this.showSaved());
   }
@@ -43,13 +55,17 @@ class Exercise {
     return find(this.holder, selector);
   }
 
-  private get answer(): Code {
+  private get setup(): string[] {
+    return JSON.parse(this.holder.dataset.setup ?? "");
+  }
+
+  get answer(): Code {
     return { name: this.name, code: this.editor.code };
   }
 
   /** Advice stays in sight while it is followed. "Correct" holds only for the code that passed. */
   private edited(): void {
-    if (!this.hasFailed && !this.isChecking) this.part(".verdict").replaceChildren();
+    if (!this.hasFailed && !this.checking) this.part(".verdict").replaceChildren();
     this.save();
   }
 
@@ -95,9 +111,13 @@ class Exercise {
       : "";
   }
 
-  private async check(): Promise<void> {
-    if (this.isChecking) return;
-    this.isChecking = true;
+  /** If a check is under way, this is that one. */
+  check(): Promise<Verdict> {
+    this.checking ??= this.judged();
+    return this.checking;
+  }
+
+  private async judged(): Promise<Verdict> {
     const [bar, words] = [document.createElement("progress"), element("span", "Checking …")];
     bar.ariaLabel = "Progress";
     this.part(".verdict").replaceChildren(element("p", bar, " ", words));
@@ -105,14 +125,14 @@ class Exercise {
     // The answers below go first, so that a name means what it last meant above this exercise.
     const place = onPage.indexOf(this);
     const others = [...onPage.slice(place + 1), ...onPage.slice(0, place)].map((e) => e.answer);
-    const [answer, setup] = [this.answer, JSON.parse(this.holder.dataset.setup ?? "")];
+    const { answer, setup } = this;
     const verdict = await judge({ setup, others, answer }, (share) => {
       const now = share < 1 ? `Loading Python (${MEGABYTES} MB) …` : "Starting Python …";
       if (words.textContent !== now) words.textContent = now;
       if (share < 1) bar.value = share;
       else bar.removeAttribute("value");
     });
-    this.isChecking = false;
+    this.checking = undefined;
     this.hasFailed = !verdict.passed;
     const box = verdictBox(verdict);
     if (answer.code !== this.editor.code) {
@@ -124,5 +144,6 @@ class Exercise {
       this.save();
     }
     this.showSaved();
+    return verdict;
   }
 }

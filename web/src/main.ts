@@ -5,22 +5,31 @@ import * as answers from "./answers";
 import { find } from "./page";
 import { play } from "./player";
 import { showPasses } from "./progress";
-import { goToMatch, letKeysScroll, openFoldAtTarget, rememberFolds } from "./reading";
+import * as reading from "./reading";
+import { markMatches, search } from "./search";
 
 const each = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)];
 
 each(".explorer").forEach(play);
 each(".answer-file").forEach(offerFile);
 answers.watch(showPasses);
-letKeysScroll();
-rememberFolds();
-openFoldAtTarget();
-addEventListener("load", () => setTimeout(goToMatch, 50));
-addEventListener("hashchange", openFoldAtTarget);
+each(".search-page").forEach(search);
+reading.letKeysScroll();
+reading.letKeysOpenDrawers();
+reading.rememberFolds();
+reading.unfoldForPrint();
+reading.openFoldAtTarget();
+addEventListener("hashchange", reading.openFoldAtTarget);
+if (new URLSearchParams(location.search).has("mark")) {
+  addEventListener("load", async () => {
+    const match = await markMatches();
+    if (match) reading.reveal(match);
+  });
+}
 
 if (each(".exercise").length) {
   import("./exercise").then(
-    ({ setUp }) => each(".exercise").forEach(setUp),
+    ({ setUp }) => setUp(each(".exercise")),
     () => {
       for (const holder of each(".exercise")) {
         find(holder, ".warning-line").textContent =

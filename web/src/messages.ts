@@ -11,6 +11,8 @@ export interface Request {
   /** The learner's other answers on the page, in the order in which to run them. */
   others: Code[];
   answer: Code;
+  /** For a race. */
+  seed?: number;
 }
 
 export interface Verdict {
@@ -20,10 +22,30 @@ export interface Verdict {
   details: string;
 }
 
-export type ToWorker = { folder: string; files: Record<string, number>; request: Request };
+/** The race of lesson 05, so far. Each pair is for no norm and for the learner's layer. */
+export interface Race {
+  steps: number;
+  errors: [number, number][];
+  /** Only at the end. */
+  accuracy?: [number, number];
+}
+
+/** The Python functions that a page can call, each with what it returns. */
+export interface Calls {
+  "in_browser.judge": Verdict;
+  "racing.begin": Race;
+  "racing.go_on": Race;
+}
+
+export interface ToWorker {
+  folder: string;
+  files: Record<string, number>;
+  call: keyof Calls;
+  request: Request;
+}
 
 export type FromWorker =
   | { kind: "loading"; share: number }
   | { kind: "running"; name: string }
-  | { kind: "verdict"; verdict: Verdict }
+  | { kind: "result"; result: unknown }
   | { kind: "failed"; reason: string };

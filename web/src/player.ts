@@ -93,6 +93,13 @@ export function play(explorer: HTMLElement): void {
     once: true,
   });
   for (const control of controls) ignoreSwipes(control);
+  for (const button of explorer.querySelectorAll<HTMLElement>(".earlier, .later")) {
+    const slider = find<HTMLInputElement>(explorer, ".stepper input");
+    button.onclick = () => {
+      slider.stepUp(button.matches(".later") ? 1 : -1);
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    };
+  }
   NARROW.addEventListener("change", () => moves && draw());
   for (const control of controls) control.disabled = false;
 }

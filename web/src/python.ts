@@ -1,6 +1,6 @@
-/** The page's side of the worker: one check at a time, and none without an end. */
+/** The page's side of the worker: one call at a time, and none without an end. */
 
-import type { FromWorker, Request, ToWorker, Verdict } from "./messages";
+import type { Calls, FromWorker, Request, ToWorker, Verdict } from "./messages";
 import { course } from "./page";
 
 const LONGEST_RUN_S = 10;
@@ -8,17 +8,41 @@ const LONGEST_SILENCE_S = 90; // while loading
 
 let worker: Worker | undefined;
 let queue: Promise<unknown> = Promise.resolve();
+let onLoading = (_share: number) => {};
+let isWarming = false;
 
-/** Always gives a verdict. `onLoading` gets the share of Python that has arrived. */
-export function judge(request: Request, onLoading: (share: number) => void): Promise<Verdict> {
-  const verdict = queue.then(() => ask(request, onLoading));
-  queue = verdict;
-  return verdict;
+/** A call that did not end well, as the learner is told of it. */
+export class Failure {
+  constructor(readonly verdict: Verdict) {}
 }
 
-function ask(request: Request, onLoading: (share: number) => void): Promise<Verdict> {
+/** Always gives a verdict. `loading` gets the share of Python that has arrived. */
+export function judge(request: Request, loading: (share: number) => void): Promise<Verdict> {
+  onLoading = loading;
+  return call("in_browser.judge", request).catch((failure: Failure) => failure.verdict);
+}
+
+/** Load Python and all that a check needs, ahead of the first one. That will report any failure. */
+export function warmUp(request: Request): void {
+  if (worker || isWarming) return;
+  isWarming = true;
+  call("in_browser.judge", request)
+    .catch(() => {})
+    .finally(() => {
+      isWarming = false;
+    });
+}
+
+/** Rejects with a Failure. */
+export function call<Name extends keyof Calls>(name: Name, request: Request): Promise<Calls[Name]> {
+  const result = queue.then(() => ask(name, request));
+  queue = result.catch(() => {});
+  return result as Promise<Calls[Name]>;
+}
+
+function ask(call: keyof Calls, request: Request): Promise<unknown> {
   const folder = new URL(`${course.python.folder}/`, location.href).href;
-  return new Promise((resolve) => {
+  return new Promise((resolve, reject) => {
     let timer = 0;
     let running = "";
 
@@ -26,7 +50,8 @@ function ask(request: Request, onLoading: (share: number) => void): Promise<Verd
       clearTimeout(timer);
       worker?.terminate();
       worker = undefined;
-      resolve({ passed: false, heading: `${request.answer.name}: ${fate}.`, message, details });
+      const heading = `${request.answer.name}: ${fate}.`;
+      reject(new Failure({ passed: false, heading, message, details }));
     }
 
     function fail(reason: string): void {
@@ -64,15 +89,15 @@ function ask(request: Request, onLoading: (share: number) => void): Promise<Verd
       fail("worker.js did not arrive, or the host did not send it as JavaScript.");
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (data.kind === "failed") return fail(data.reason);
-      if (data.kind === "verdict") {
+      if (data.kind === "result") {
         clearTimeout(timer);
-        return resolve(data.verdict);
+        return resolve(data.result);
       }
       if (data.kind === "running") running = data.name;
       else onLoading(data.share);
       wait();
     };
-    worker.postMessage({ folder, files: course.python.files, request } satisfies ToWorker);
+    worker.postMessage({ folder, files: course.python.files, call, request } satisfies ToWorker);
     wait();
   });
 }

@@ -1,6 +1,6 @@
 /** Finding one's way in a long page with folds. */
 
-const MAY_SCROLL = "article :is(pre, .table-wrapper, .formula, .output)";
+const MAY_SCROLL = "article :is(pre, .table-wrapper, .formula, .output, .saved)";
 
 /** A box that scrolls sideways must be reachable by keyboard. The others are no tab stops. */
 export function letKeysScroll(): void {
@@ -19,13 +19,39 @@ export function openFoldAtTarget(): void {
   if (target?.closest("details:not([open])")) reveal(target);
 }
 
-/** Coming from the search, go to the first word that Sphinx has marked. */
-export function goToMatch(): void {
-  const match = document.querySelector("article :is(p, h2, h3, td, .highlight) .highlighted");
-  if (match && !location.hash) reveal(match);
+/** A closed drawer is hidden, so its button must work by keyboard. */
+export function letKeysOpenDrawers(): void {
+  const buttons = "label:is(.nav-overlay-icon, .toc-overlay-icon)";
+  for (const button of document.querySelectorAll<HTMLLabelElement>(buttons)) {
+    const toggle = button.control as HTMLInputElement;
+    const drawer = toggle.id === "__toc" ? ".toc-drawer" : ".sidebar-drawer";
+    Object.assign(button, { tabIndex: 0, role: "button", ariaLabel: toggle.ariaLabel });
+    button.addEventListener("keydown", (event) => {
+      if (!["Enter", " "].includes(event.key)) return;
+      event.preventDefault();
+      toggle.checked = !toggle.checked;
+      document.querySelector<HTMLElement>(`${drawer} a`)?.focus();
+    });
+    addEventListener("keydown", ({ key }) => {
+      if (key !== "Escape" || !toggle.checked || !button.checkVisibility()) return;
+      toggle.checked = false;
+      button.focus();
+    });
+  }
 }
 
-function reveal(target: Element): void {
+/** Print has every fold that holds no answer. print.css does that alone in newer browsers. */
+export function unfoldForPrint(): void {
+  addEventListener("beforeprint", () => {
+    const closed = "details:is(.note, .code):not(.answer, [open])";
+    for (const fold of document.querySelectorAll<HTMLDetailsElement>(closed)) {
+      fold.open = true;
+      addEventListener("afterprint", () => fold.removeAttribute("open"), { once: true });
+    }
+  });
+}
+
+export function reveal(target: Element): void {
   for (const fold of document.querySelectorAll("details")) fold.open ||= fold.contains(target);
   target.scrollIntoView({ block: "center" });
 }

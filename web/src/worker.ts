@@ -1,11 +1,12 @@
-/** Loads Python once, and has `in_browser.py` judge each answer. The page may end it at any time. */
+/** Loads Python once, and calls the function that the page names. The page may end it at any time. */
 
+import type { PyodideAPI } from "pyodide";
 import type { FromWorker, ToWorker } from "./messages";
 
-type Judge = (request: string, starting: (name: string) => void) => string;
-
 const tell = (message: FromWorker) => postMessage(message);
-let judge: Judge | undefined;
+const fetch = self.fetch.bind(self); // Pyodide is given another
+let python: PyodideAPI | undefined;
+let hasDigits = false;
 
 /** Pyodide reports neither progress nor a missing file, so fetch first what it will ask for. */
 async function download({ folder, files }: ToWorker): Promise<Map<string, ArrayBuffer>> {
@@ -31,7 +32,7 @@ async function download({ folder, files }: ToWorker): Promise<Map<string, ArrayB
   return new Map(await Promise.all(fetched));
 }
 
-async function start(order: ToWorker): Promise<Judge> {
+async function start(order: ToWorker): Promise<PyodideAPI> {
   const files = await download(order);
   // Pyodide gets the files from here. From a host that gives .wasm a wrong type, it never starts.
   self.fetch = async (address) => {
@@ -45,18 +46,32 @@ async function start(order: ToWorker): Promise<Judge> {
     createPyodideModule: (await import(`${order.folder}pyodide.asm.js`)).default,
   });
   pyodide.setStdin({ error: true });
-  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  const extractDir = packages(pyodide);
   for (const name of ["numpy.zip", "bnlab.zip"]) {
     pyodide.unpackArchive(files.get(name) as ArrayBuffer, "zip", { extractDir });
   }
-  return pyodide.pyimport("in_browser").judge;
+  return pyodide;
+}
+
+function packages(pyodide: PyodideAPI): string {
+  return pyodide.runPython("import site; site.getsitepackages()[0]");
+}
+
+async function addDigits(pyodide: PyodideAPI, folder: string): Promise<void> {
+  const response = await fetch(`${folder}digits.npz`);
+  if (!response.ok) throw new Error(`digits.npz gave error ${response.status}`);
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  pyodide.FS.writeFile(`${packages(pyodide)}/bnlab/datasets/digits.npz`, bytes);
+  hasDigits = true;
 }
 
 self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
   try {
-    judge ??= await start(data);
-    const verdict = judge(JSON.stringify(data.request), (name) => tell({ kind: "running", name }));
-    tell({ kind: "verdict", verdict: JSON.parse(verdict) });
+    python ??= await start(data);
+    if (data.call === "racing.begin" && !hasDigits) await addDigits(python, data.folder);
+    const starting = (name: string) => tell({ kind: "running", name });
+    const result = python.pyimport(data.call)(JSON.stringify(data.request), starting);
+    tell({ kind: "result", result: JSON.parse(result) });
   } catch (error) {
     tell({ kind: "failed", reason: String(error) });
   }

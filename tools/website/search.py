@@ -1,0 +1,36 @@
+"""Index the built pages with Pagefind, and note where each term is taught."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+
+from website import WEB
+
+NOT_INDEXED = (
+    "svg, .katex, .headerlink, .controls, .exercise, .race, .answer-file, .download-lesson, "
+    ".search-page, .lessons, .output, details.solution, details.code"
+)
+LONGEST_TERM = 4  # words
+
+
+def write_index(site: Path) -> None:
+    options = ["--site", site, "--root-selector", "article", "--exclude-selectors", NOT_INDEXED]
+    command = [shutil.which("npm") or "npm", "exec", "--no", "--", "pagefind", "--silent"]
+    subprocess.run([*command, *options], cwd=WEB, check=True)
+    for unused in (site / "pagefind").glob("pagefind-*ui.*"):
+        unused.unlink()
+    (site / "pagefind" / "terms.json").write_text(json.dumps(terms(site)))
+
+
+def terms(site: Path) -> list[tuple[str, str]]:
+    """A lesson sets a term in bold where it teaches it. Each, with its address, in course order."""
+    found = []
+    for page in sorted(site.glob("[0-9]*.html")):
+        article = BeautifulSoup(page.read_text("utf-8"), "html.parser").article
+        for bold in article.select("section :is(p, li) > strong:not(details *, .output *)"):
+            if len(bold.text.split()) <= LONGEST_TERM and not bold.select(".katex"):
+                found.append((bold.text, f"{page.name}#{bold.find_parent('section')['id']}"))
+    return found

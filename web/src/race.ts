@@ -1,0 +1,75 @@
+/** Lesson 05's race: the learner's own layer trains a network, beside one with no norm. */
+
+import { chart } from "./chart";
+import type { Exercise } from "./exercise";
+import type { Race } from "./messages";
+import { element, find } from "./page";
+import { call, type Failure } from "./python";
+import { verdictBox } from "./verdict";
+
+export function offerRace(holder: HTMLElement, layer: Exercise): void {
+  const [train, stop, status, picture] = [".train", ".stop", ".verdict", ".chart"].map((part) =>
+    find(holder, part),
+  );
+  const bar = find<HTMLProgressElement>(holder, "progress");
+  const say = (words: string) => status.replaceChildren(element("p", words));
+  let latest: Race | undefined;
+  let seed = 0;
+  let turn = 0; // a race goes on while this stays as it was at its start
+
+  function draw(): void {
+    picture.replaceChildren(...(latest ? [chart(latest, holder.clientWidth)] : []));
+  }
+
+  function showRunning(is: boolean): void {
+    const hadFocus = holder.contains(document.activeElement);
+    [train.hidden, stop.hidden, bar.hidden] = [is, !is, !is];
+    if (hadFocus) (is ? stop : train).focus({ preventScroll: true });
+  }
+
+  async function race(isOn: () => boolean): Promise<void> {
+    const setup = JSON.parse(holder.dataset.setup ?? "");
+    const request = { setup, others: [], answer: layer.answer, seed };
+    say("Checking your class first …");
+    const verdict = await layer.check();
+    if (!isOn()) return;
+    if (!verdict.passed) {
+      return status.replaceChildren(element("p", "Nothing was trained."), verdictBox(verdict));
+    }
+    say("Training …");
+    let sofar = await call("racing.begin", request);
+    while (isOn()) {
+      latest = sofar;
+      bar.value = sofar.errors.length / sofar.steps;
+      draw();
+      if (sofar.accuracy) {
+        const [plain, yours] = sofar.accuracy.map((share) => (100 * share).toFixed(1));
+        return say(
+          `Seed ${seed++}: with your layer, ${yours}% of the validation digits are right. ` +
+            `With no norm, ${plain}% are. Train again for another seed.`,
+        );
+      }
+      sofar = await call("racing.go_on", request);
+    }
+  }
+
+  train.onclick = async () => {
+    const mine = ++turn;
+    latest = undefined;
+    draw();
+    bar.removeAttribute("value");
+    showRunning(true);
+    try {
+      await race(() => mine === turn);
+    } catch (failure) {
+      if (mine === turn) status.replaceChildren(verdictBox((failure as Failure).verdict));
+    }
+    if (mine === turn) showRunning(false);
+  };
+  stop.onclick = () => {
+    turn++;
+    showRunning(false);
+    say(`Stopped at step ${latest?.errors.length ?? 0}.`);
+  };
+  addEventListener("resize", draw);
+}
