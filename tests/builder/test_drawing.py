@@ -24,7 +24,9 @@ def test_a_run_for_the_site(tmp_path):
     hook = f"__import__('website.drawing').drawing.draw_into({str(tmp_path)!r})"
     notebook = running.run(tmp_path / "a.ipynb", hook)
     notebook.cells.insert(0, v4.new_markdown_cell("# Title"))
-    assert '>a\n<span class="claim">✓ b</span>\nc</pre>' in lesson.page(notebook, "a.ipynb")
+    assert '>a\n<span class="claim" translate="yes">✓ b</span>\nc</pre>' in lesson.page(
+        notebook, "a.ipynb"
+    )
 
     (picture,), (explorer,) = (
         lesson.outputs_of(notebook, k) for k in (drawing.PICTURE, drawing.EXPLORER)
@@ -50,6 +52,8 @@ def test_explorers_that_differ_only_in_their_frames_have_their_own_files(tmp_pat
         text = Readout((picture := Picture("", "")).panels()[0])
         return Explorer(picture, lambda on: text.show(words * on), on=switch("", start=False))
 
-    first, second = (drawing._layout(tmp_path, explorer(words)) for words in "ab")
+    first, second = (
+        drawing._explorer(tmp_path, explorer(w))[drawing.EXPLORER]["wide"] for w in "ab"
+    )
     assert first["background"] == second["background"]
     assert first["folder"] != second["folder"]

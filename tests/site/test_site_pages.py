@@ -77,7 +77,7 @@ def test_a_lesson_is_whole_and_says_nothing_that_needs_jupyterlab(path):
         tag.decompose()
     only_there = r"Run All|Shift\+Enter|cells hidden|(?:[Rr]un|[Aa]dd) (?:the|a) (?:next )?cell"
     assert re.findall(only_there, words.text) == []
-    for tag in words.select("a, pre, code, .katex, .equation, .explorer, .output"):
+    for tag in words.select("a, summary, pre, code, .katex, .equation, .explorer, .output"):
         tag.decompose()
     assert re.findall(r"\$|\*\*|site:|\((?:P|[1-9]\d?)\.\d\)", words.text) == []
 

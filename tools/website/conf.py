@@ -53,14 +53,16 @@ class Parser(MystParser):
 
 
 class Writer(HTML5Translator):
-    """Add what browsers need: a level for each caption of the contents, and a mark on code."""
+    """Add what browsers need: an ID on each heading, a level on each caption, a mark on code."""
 
-    def starttag(self, *args: Any, **attributes: Any) -> str:
+    def starttag(self, node: Any, tag: str, *args: Any, **attributes: Any) -> str:
+        if tag in ("h2", "h3") and isinstance(node.parent, nodes.section):
+            attributes["ids"] = [f"at-{node.parent['ids'][0]}"]  # Pagefind's sections need these
         if attributes.get("ROLE") == "heading":
             attributes["aria-level"] = "2"
         if "notranslate" in attributes.get("CLASS", ""):
             attributes["translate"] = "no"
-        return super().starttag(*args, **attributes)
+        return super().starttag(node, tag, *args, **attributes)
 
 
 def setup(app: Sphinx) -> None:

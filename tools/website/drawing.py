@@ -18,6 +18,7 @@ from IPython.display import display
 from PIL import Image
 
 from bnlab import claims
+from bnlab.experiments import in_parallel
 from bnlab.explorers import Explorer
 from bnlab.explorers.engine.svg import with_own_ids
 from bnlab.figures.picture import NARROW, Picture, redrawn
@@ -26,6 +27,7 @@ PICTURE, EXPLORER, CLAIM = (
     f"application/x.bnlab.{k}+json" for k in ("picture", "explorer", "claim")
 )
 SAVED = "saved outputs"  # in the metadata of a lesson that was not run
+MANY_FRAMES, SHARES = 1000, 16
 LETTERS_PER_FILE = 300_000  # of frames, before they are compressed
 
 
@@ -73,8 +75,9 @@ def _explorer(folder: Path, explorer: Explorer) -> dict[str, Any]:
         {"kind": c.kind, "label": c.label, "names": c.names, "start": c.values.index(c.start)}
         for c in explorer.controls.values()
     ]
-    walk, wide = _walk(explorer), _layout(folder, explorer)
-    layouts = {"wide": wide, "narrow": _layout(folder, redrawn(explorer, NARROW))}
+    both = explorer, redrawn(explorer, NARROW)
+    wide, narrow = map(partial(_layout, folder), both, _frames(*both))
+    walk, layouts = _walk(explorer), {"wide": wide, "narrow": narrow}
     return {EXPLORER: {"alt": explorer.picture.alt, "controls": controls, "walk": walk, **layouts}}
 
 
@@ -88,10 +91,25 @@ def _walk(explorer: Explorer) -> list[tuple[int, int, str, str]]:
     return moves
 
 
-def _layout(folder: Path, explorer: Explorer) -> dict[str, Any]:
+def _frames(wide: Explorer, narrow: Explorer) -> list[list[str]]:
+    """Every frame in each layout. If there are many, each core draws its share anew."""
+    states, make = list(wide.states()), vars(wide).get("_again")
+    if len(states) < MANY_FRAMES or make is None:
+        return [[each.frame(**state) for state in states] for each in (wide, narrow)]
+
+    def draw(share: list[dict[str, Any]]) -> list[list[str]]:
+        both = (fresh := make()), redrawn(fresh, NARROW)
+        return [[each.frame(**state) for state in share] for each in both]
+
+    size = len(states) // SHARES + 1
+    shares = in_parallel(draw, [states[at : at + size] for at in range(0, len(states), size)])
+    return [[frame for share in shares for frame in share[layout]] for layout in (0, 1)]
+
+
+def _layout(folder: Path, explorer: Explorer, drawn: list[str]) -> dict[str, Any]:
     background = explorer.background()
     mark = short_hash(background.encode())[:6]
-    frames = [with_own_ids(explorer.frame(**state), mark) for state in explorer.states()]
+    frames = [with_own_ids(frame, mark) for frame in drawn]
     name = f"frames/{short_hash(''.join(frames).encode())}"
     per_file = max(1, LETTERS_PER_FILE // max(map(len, frames)))
     (folder / name).mkdir(parents=True, exist_ok=True)

@@ -32,5 +32,6 @@ def terms(site: Path) -> list[tuple[str, str]]:
         article = BeautifulSoup(page.read_text("utf-8"), "html.parser").article
         for bold in article.select("section :is(p, li) > strong:not(details *, .output *)"):
             if len(bold.text.split()) <= LONGEST_TERM and not bold.select(".katex"):
-                found.append((bold.text, f"{page.name}#{bold.find_parent('section')['id']}"))
+                heading = bold.find_parent("section").find(["h1", "h2", "h3"])
+                found.append((bold.text, f"{page.name}#{heading.get('id', '')}".rstrip("#")))
     return found

@@ -30,7 +30,8 @@ export function letKeysOpenDrawers(): void {
       if (!["Enter", " "].includes(event.key)) return;
       event.preventDefault();
       toggle.checked = !toggle.checked;
-      document.querySelector<HTMLElement>(`${drawer} a`)?.focus();
+      const links = [...document.querySelectorAll<HTMLElement>(`${drawer} a`)];
+      links.find((link) => link.checkVisibility())?.focus();
     });
     addEventListener("keydown", ({ key }) => {
       if (key !== "Escape" || !toggle.checked || !button.checkVisibility()) return;

@@ -85,6 +85,6 @@ export async function markMatches(): Promise<Element | null> {
     markOptions: { className: "highlighted", exclude },
     addStyles: false,
   });
-  const section = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  return (section ?? document).querySelector(".highlighted:not(.solution *)");
+  const heading = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  return (heading?.parentElement ?? document).querySelector(".highlighted:not(.solution *)");
 }

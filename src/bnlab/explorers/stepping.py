@@ -45,7 +45,8 @@ def step_by_step(x: Array, gamma: float, beta: float, dy: Array, eps: float = 1e
         height=635 if is_narrow() else 490,
     )
     if is_narrow():
-        board, graph = picture.subplots(2, height_ratios=[1, 2.35])
+        grid = picture.add_gridspec(2, height_ratios=[1, 2.35])
+        graph, board = picture.add_subplot(grid[1]), picture.add_subplot(grid[0])
     else:
         graph, board = picture.subplots(1, 2, width_ratios=[1.4, 1])
     steps = walk(x, gamma, beta, dy, eps)
