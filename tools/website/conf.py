@@ -55,14 +55,14 @@ class Parser(MystParser):
 class Writer(HTML5Translator):
     """Add what browsers need: an ID on each heading, a level on each caption, a mark on code."""
 
-    def starttag(self, node: Any, tag: str, *args: Any, **attributes: Any) -> str:
-        if tag in ("h2", "h3") and isinstance(node.parent, nodes.section):
+    def starttag(self, node: Any, tagname: str, *args: Any, **attributes: Any) -> str:
+        if tagname in ("h2", "h3") and isinstance(node.parent, nodes.section):
             attributes["ids"] = [f"at-{node.parent['ids'][0]}"]  # Pagefind's sections need these
         if attributes.get("ROLE") == "heading":
             attributes["aria-level"] = "2"
         if "notranslate" in attributes.get("CLASS", ""):
             attributes["translate"] = "no"
-        return super().starttag(node, tag, *args, **attributes)
+        return super().starttag(node, tagname, *args, **attributes)
 
 
 def setup(app: Sphinx) -> None:

@@ -141,7 +141,8 @@ class _Graph:
         """Near the sample's own end, where the arrows are furthest apart."""
         start, end = self._ends(tail, tip)
         if tail[1] == SHARED != tip[1]:
-            share = 0.78 - 0.27 * (tip[1] % 2) * is_narrow()  # a phone has them on two levels
+            is_inner = (tip[1] + (COLUMNS[tail[0]] < 50)) % 2  # a phone has them on two levels
+            share = 0.78 - 0.3 * is_inner * is_narrow()
         elif tail[1] != SHARED == tip[1]:
             share = 0.32
         else:

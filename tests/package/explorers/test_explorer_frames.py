@@ -97,7 +97,8 @@ def test_no_text_overlaps_or_leaves_the_figure(name, width):
     across, down = explorer.picture.get_size_inches() * 72
     assert across == pytest.approx(0.72 * width)
     assert down < 0.72 * {WIDE: 520, NARROW: 640}[width]  # with its controls, it fits the window
-    for state in [explorer.start, *corners(explorer)]:
+    is_stepped = any(control.kind == "stepper" for control in explorer.controls.values())
+    for state in explorer.states() if is_stepped else [explorer.start, *corners(explorer)]:
         said = ["".join(texts(each.frame(**state))).replace(" ", "") for each in (explorer, wide)]
         assert said[0] == said[1]
         boxes = list(text_boxes(explorer.svg(**state)))
