@@ -22,6 +22,9 @@ TAUGHT_IN = {
     "internal covariate shift": "06",
     "scale invariance": "07",
     "padding": "08",
+    "batchnorm vs layernorm": "04",
+    "gamma": "02",
+    "epsilon": "01",
     "drop_last": "15",
 }
 

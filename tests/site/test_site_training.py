@@ -55,6 +55,9 @@ def test_a_wrong_class_does_not_train_and_a_race_can_be_stopped(visitor):
         part(page, "fold", ".check").click()
         expect(part(page, "fold", ".verdict")).to_contain_text("not attempted")
         assert 0 < drawn == len(errors(page, "yours")) < 150
+        write(page, "BatchNorm", "# something else")
+        expect(page.locator(".race .verdict")).to_contain_text("has changed")
+        assert page.locator(".chart svg").count() == 0
 
 
 def test_python_is_fetched_when_the_reader_turns_to_an_editor_and_not_before(visitor):

@@ -10,10 +10,11 @@ from bs4 import BeautifulSoup
 from website import WEB
 
 NOT_INDEXED = (
-    "svg, .katex, .headerlink, .controls, .exercise, .race, .answer-file, .download-lesson, "
+    "svg, .katex-mathml, .headerlink, .controls, .exercise, .race, .answer-file, .download-lesson, "
     ".search-page, .lessons, .output, details.solution, details.code"
 )
 LONGEST_TERM = 4  # words
+ALSO = {"ε": "01", "γ": "02", "β": "02", "batch norm layer norm": "04"}  # taught, but never in bold
 
 
 def write_index(site: Path) -> None:
@@ -27,7 +28,9 @@ def write_index(site: Path) -> None:
 
 def terms(site: Path) -> list[tuple[str, str]]:
     """A lesson sets a term in bold where it teaches it. Each, with its address, in course order."""
-    found = []
+    found = [
+        (term, page.name) for term, number in ALSO.items() for page in site.glob(f"{number}_*")
+    ]
     for page in sorted(site.glob("[0-9]*.html")):
         article = BeautifulSoup(page.read_text("utf-8"), "html.parser").article
         for bold in article.select("section :is(p, li) > strong:not(details *, .output *)"):

@@ -1,5 +1,6 @@
 /** Lesson 05's race: the learner's own layer trains a network, beside one with no norm. */
 
+import * as answers from "./answers";
 import { chart } from "./chart";
 import type { Exercise } from "./exercise";
 import type { Race } from "./messages";
@@ -14,6 +15,7 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
   const bar = find<HTMLProgressElement>(holder, "progress");
   const say = (words: string) => status.replaceChildren(element("p", words));
   let latest: Race | undefined;
+  let raced: string | undefined; // the code that the chart and the status are about
   let seed = 0;
   let turn = 0; // a race goes on while this stays as it was at its start
 
@@ -44,9 +46,14 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
       draw();
       if (sofar.accuracy) {
         const [plain, yours] = sofar.accuracy.map((share) => (100 * share).toFixed(1));
+        const [slow, fast] = [0, 1].map((side) => {
+          const step = sofar.errors.findIndex((pair) => pair[side] < 0.5);
+          return step < 0 ? "never" : `at step ${step}`;
+        });
         return say(
-          `Seed ${seed++}: with your layer, ${yours}% of the validation digits are right. ` +
-            `With no norm, ${plain}% are. Train again for another seed.`,
+          `Seed ${seed++}: with your layer, the error first fell below 0.5 ${fast}; with no norm, ` +
+            `${slow}. In the end, ${yours}% and ${plain}% of the validation digits were right. ` +
+            "Train again for another seed.",
         );
       }
       sofar = await call("racing.go_on", request);
@@ -55,7 +62,7 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
 
   train.onclick = async () => {
     const mine = ++turn;
-    latest = undefined;
+    [latest, raced] = [undefined, layer.answer.code];
     draw();
     bar.removeAttribute("value");
     showRunning(true);
@@ -71,5 +78,13 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
     showRunning(false);
     say(`Stopped at step ${latest?.errors.length ?? 0}.`);
   };
+  answers.watch(() => {
+    if (raced === undefined || raced === layer.answer.code) return;
+    [latest, raced] = [undefined, undefined];
+    turn++;
+    showRunning(false);
+    draw();
+    say("Your class has changed. Press Train to race it.");
+  });
   addEventListener("resize", draw);
 }

@@ -19,6 +19,15 @@ interface Found {
 const FOLDER = new URL("pagefind/", location.href).href;
 const MOST_SECTIONS = 3;
 
+/** What readers type, and how the lessons write it. */
+const SPELLINGS: [RegExp, string][] = [
+  [/\b(batch|layer|group|instance|rms)norm\b/gi, "$1 norm"],
+  [/\b(vs|versus|difference between|and)\b\.?/gi, ""],
+  [/^epsilon$/i, "ε"],
+  [/^gamma$/i, "γ"],
+  [/^beta$/i, "β"],
+];
+
 /** "QK-norms" and "qk norm" are the same term. */
 function plain(term: string): string {
   const words = term.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
@@ -30,7 +39,8 @@ function address(url: string): string {
   return url.replace(/^[^#]*\//, "") || "index.html";
 }
 
-async function lookUp(query: string): Promise<HTMLElement[]> {
+async function lookUp(typed: string): Promise<HTMLElement[]> {
+  const query = SPELLINGS.reduce((text, [old, ours]) => text.replace(old, ours), typed).trim();
   const pagefind = await import(`${FOLDER}pagefind.js`);
   const terms: [string, string][] = await (await fetch(`${FOLDER}terms.json`)).json();
   const taughtAt = terms.find(([term]) => plain(term) === plain(query))?.[1] ?? "";

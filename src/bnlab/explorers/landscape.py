@@ -27,7 +27,7 @@ def valley() -> Explorer:
     """Gradient descent on the two weights of one unit, with its inputs centred, scaled or neither.
 
     >>> from bnlab import explorers
-    >>> "steps to the bottom: 1" in explorers.valley().svg(centre=True, scale=True, lr=0.5)
+    >>> "steps: 1 (" in explorers.valley().svg(centre=True, scale=True, lr=0.5)
     True
     """
     picture = Picture(
@@ -36,7 +36,7 @@ def valley() -> Explorer:
             "A map of the error over two weights, with the path of gradient descent. Beside it, "
             "the inputs as dots, and the steps that each learning rate needs."
         ),
-        height=570 if is_narrow() else 450,
+        height=555 if is_narrow() else 450,
     )
     land, cloud, cost = _panels(picture)
     rings = [Ellipse((0, 0), 1, 1, animated=True, lw=0.7) for _ in ERRORS]
@@ -45,6 +45,7 @@ def valley() -> Explorer:
     path = moving_line(land, "o-", color=INDIGO, lw=1.1, ms=3, label=say("the steps"))
     moving_line(land, "ko", ms=10, mfc="none", label=say("start")).set_data(*START[:, None])
     moving_line(land, "*", color=WINE, ms=11, label=say("the bottom")).set_data([0], [0])
+    land.plot([], [], color=GREY, lw=0.7, label=say("equal error"))
     legend_below(land)
     samples = moving_line(cloud, "o", color=INDIGO, ms=3, alpha=0.7)
     needed = moving_line(cost, ".-", color=GREY, lw=1)
@@ -62,10 +63,13 @@ def valley() -> Explorer:
 
         weights, count = descend(centre, scale, lr)
         path.set_data(*_as_far_as_shown(weights).T)
-        needed.set_data(RATES, [min(descend(centre, scale, each)[1], 1000) for each in RATES])
-        chosen.set_data([lr], [min(count, 1000)])
+        counts = [descend(centre, scale, each)[1] for each in RATES]
+        needed.set_data(RATES, np.minimum(counts, MOST_STEPS))
+        chosen.set_data([lr], [min(count, MOST_STEPS)])
         if np.isfinite(count):
-            outcome.show(say("steps to the bottom: {count}", count=count))
+            outcome.show(
+                say("steps: {count} (at the best rate: {least})", count=count, least=min(counts))
+            )
         else:
             outcome.show(say("each step ends higher: it diverges"))
 
@@ -121,7 +125,7 @@ def _panels(picture: Picture) -> list[Axes]:
         places = grid[:, 0], grid[0, 1], grid[1, 1]
     land, cloud, cost = map(picture.add_subplot, places)
     land.set(xlim=(-ACROSS, ACROSS), ylim=(-UP, UP), aspect="equal", xticks=range(-2, 3))
-    label_axes(land, say("weight 1, from its best value"), say("weight 2, from its best value"))
+    label_axes(land, say("weight 1 − its best value"), say("weight 2 − its best value"))
     cloud.set(
         xlim=(-10, 15), ylim=(-7, 7), aspect="equal", xticks=[-5, 0, 5, 10], yticks=[-5, 0, 5]
     )

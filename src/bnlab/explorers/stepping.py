@@ -56,7 +56,7 @@ def step_by_step(x: Array, gamma: float, beta: float, dy: Array, eps: float = 1e
         for part in parts:
             part.show(steps[:step])
 
-    return Explorer(picture, update, step=stepper(say("step"), len(steps)))
+    return Explorer(picture, update, step=stepper(say("stage"), len(steps)))
 
 
 def _words(ax: Axes, place: Any, size: float, **options: Any) -> Text:

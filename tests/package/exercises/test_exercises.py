@@ -41,7 +41,11 @@ def test_the_lesson_sets_it_and_its_solution_passes(name):
     assert verdict.passed, str(verdict)
 
 
-@pytest.mark.parametrize("path", [p for p in LESSONS if p.name[:3] not in ("00_", "06a", "15_")], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [p for p in LESSONS if p.name[:3] not in ("00_", "06a", "15_")],
+    ids=lambda path: path.stem,
+)
 def test_a_lesson_ends_with_three_exercises_with_hints_and_solutions(path):
     ending = "\n".join(cell.source for cell in read(path).cells).partition("## Exercises")[2]
     exercises = re.split(r"^### \d+\.", ending, flags=re.M)[1:]

@@ -149,7 +149,7 @@ def test_the_valleys_rings_and_steps_belong_to_the_samples_shown(centre, scale):
         on_it = ring.get_patch_transform().transform([[1, 0], [0, 1], [0.6, 0.8]])
         assert_allclose([error(w) for w in on_it], level)
     assert_allclose(path[1], path[0] - 0.02 * numerical_gradient(error, path[0]), atol=1e-7)
-    assert words(explorer) == [f"steps to the bottom: {len(path) - 1}"]
+    assert words(explorer) == [f"steps: {len(path) - 1} (at the best rate: {needed[:, 1].min():g})"]
     assert chosen.tolist() == [[0.02, len(path) - 1]]
     limit = 1 / np.linalg.eigvalsh(samples.T @ samples / len(samples)).max()
     assert_array_equal(needed[:, 1] == 1000, needed[:, 0] > limit)
