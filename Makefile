@@ -37,7 +37,7 @@ test: $(VENV)/installed-course
 # The slowest come first, so that no core is left waiting at the end.
 test-all: site test
 	$(PYTEST) $(FRAMEWORK_LESSONS) tests/install tests/released tests/browser tests/rerun \
-		tests/site tests/wording tests/builder tests/frameworks
+		tests/site tests/marking tests/wording tests/builder tests/frameworks
 
 test-oldest:
 	$(PYTHON) -m venv .venv-oldest
@@ -91,7 +91,7 @@ $(VENV)/installed-site: pyproject.toml | $(BIN)/python
 # On Linux, PyPI's PyTorch brings 3 GB of GPU libraries. Elsewhere it is the CPU build already.
 $(VENV)/installed-pinned: pyproject.toml $(TESTED) | $(VENV)/installed-course
 	test "$$(uname)" != Linux || $(CPU_TORCH) -c $(TESTED)
-	$(BIN)/python -m pip install ".[dev,frameworks,site]" -r $(TESTED)
+	$(BIN)/python -m pip install ".[dev,frameworks,mark,site]" -r $(TESTED)
 	$(BIN)/python -m pip install --no-deps --upgrade --target $(VENV)/timm "timm~=1.0.32"
 	touch $@
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from course import ROOT
 
-from bnlab.exercises import EXERCISES
+from bnlab.exercises import EXERCISES, QUESTIONS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -27,4 +27,4 @@ def test_links(page):
 
 def test_instructors_are_told_of_every_exercise():
     page = (ROOT / "docs" / "teaching.md").read_text("utf-8")
-    assert [name for name in EXERCISES if f"`{name}`" not in page] == []
+    assert [name for name in EXERCISES | QUESTIONS if f"`{name}`" not in page] == []

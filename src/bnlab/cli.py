@@ -1,12 +1,13 @@
-"""The `bnlab` command: copy the course to a folder, and open it in JupyterLab."""
+"""The `bnlab` command: copy the course to a folder, open it in JupyterLab, and mark homework."""
 
 import argparse
 import io
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from bnlab.course import lab
+from bnlab.course import lab, notebooks
 from bnlab.course.copying import DEFAULT_FOLDER, copy_course, default_folder, first_lesson
 from bnlab.course.handouts import HandoutError
 
@@ -17,9 +18,30 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parse(sys.argv[1:] if arguments is None else arguments)
     folder = _expanded(options.folder) if options.folder else default_folder()
+    if options.command == "mark":
+        _mark(folder, options.lessons, _expanded(options.out))
+    else:
+        _copy(folder, options)
+
+
+def _mark(folder: Path, lessons: list[Path], out: Path) -> None:
+    from bnlab.marking.marker import mark
+    from bnlab.marking.records import MarkingError
+
+    try:
+        mark(folder, lessons, out)
+    except MarkingError as error:
+        sys.exit(f"bnlab: {error}")
+    except OSError as error:
+        sys.exit(f"bnlab: cannot use {error.filename2 or error.filename}: {error.strerror}")
+    except KeyboardInterrupt:
+        sys.exit("bnlab: interrupted. Any earlier marks are as they were.")
+
+
+def _copy(folder: Path, options: argparse.Namespace) -> None:
     trouble = ""
     try:
-        copy_course(folder, solutions=not options.no_solutions)
+        copy_course(folder, not options.no_solutions, options.lessons)
     except OSError as error:
         reason = "it is a file, not a folder" if folder.is_file() else error.strerror
         trouble = f"bnlab: cannot write to {folder}: {reason}"
@@ -28,7 +50,7 @@ def main(arguments: list[str] | None = None) -> None:
     except KeyboardInterrupt:
         sys.exit("bnlab: interrupted. Run the command again to write the remaining lessons.")
 
-    if options.command == "lab" and (lesson := first_lesson(folder)):
+    if options.command == "lab" and (lesson := first_lesson(folder, options.lessons)):
         if trouble:
             print(f"{trouble}. Opening the lessons that are there.", file=sys.stderr)
         lab.start(lesson, options.for_lab or [])
@@ -41,6 +63,21 @@ def _expanded(folder: Path) -> Path:
     return folder.expanduser() if folder.parts[:1] == ("~",) else folder
 
 
+def add_lessons_option(parser: argparse.ArgumentParser, words: str, required: bool = False) -> None:
+    """--lessons takes numbers, and gives the lessons' files."""
+
+    class Choose(argparse.Action):
+        def __call__(self, _: object, options: object, numbers: Any, *__: object) -> None:
+            try:
+                setattr(options, self.dest, notebooks.chosen(numbers))
+            except ValueError as error:
+                raise argparse.ArgumentError(self, str(error)) from None
+
+    parser.add_argument(
+        "--lessons", nargs="+", metavar="NN", action=Choose, required=required, help=words
+    )
+
+
 def _parse(arguments: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="bnlab", description="A Jupyter course on batch and layer normalization."
@@ -51,7 +88,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     copy.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
     serve = commands.add_parser(
         "lab",
-        help="do the same, then open lesson 00 in JupyterLab",
+        help="do the same, then open the first lesson in JupyterLab",
         epilog="JupyterLab's other options, such as --ip 127.0.0.1, are passed on to it.",
     )
     serve.add_argument(
@@ -67,6 +104,13 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             action="store_true",
             help="leave out the exercises' solutions, now and later, and keep their hints",
         )
+        add_lessons_option(command, "only these lessons, such as 01 02")
+    mark = commands.add_parser("mark", help="mark the homework in DIR, in a sandbox")
+    mark.add_argument(
+        "folder", metavar="DIR", type=Path, help="a file or a folder for each student"
+    )
+    add_lessons_option(mark, "the lessons whose exercises were set, such as 01 02", required=True)
+    mark.add_argument("--out", required=True, type=Path, help="the folder for marks and feedback")
     if arguments[:1] == ["lab"]:  # JupyterLab takes a while to load
         lab.add_options(serve, arguments)
     return parser.parse_args(arguments)

@@ -28,8 +28,7 @@ def test_a_lesson_runs_again_only_if_more_than_its_prose_has_changed(tmp_path, m
     def built(number, code, words):
         written(path := tmp_path / "01.ipynb", code)
         path.write_text(path.read_text().replace("Words.", words))
-        monkeypatch.setattr(running, "lessons", lambda: [path])
-        running.run_all(tmp_path / f"runs{number}")
+        running.run_all([path], tmp_path / f"runs{number}")
         prose, ran = read(tmp_path / f"runs{number}" / path.name).cells
         assert words in prose.source
         return ran.outputs[0].text
@@ -44,9 +43,8 @@ def test_a_lesson_runs_again_only_if_more_than_its_prose_has_changed(tmp_path, m
 
 def test_a_light_build_runs_no_framework_and_says_what_is_still(tmp_path, monkeypatch):
     needy = [p for p in LESSONS if any("import torch" in c.source for c in code_cells(p))]
-    monkeypatch.setattr(running, "lessons", lambda: needy)
     monkeypatch.setattr(running, "run", lambda *_: 1 / 0)
-    running.run_all(tmp_path / "runs", light=True)
+    running.run_all(needy, tmp_path / "runs", light=True)
     assert len(needy) == 3
     for path in needy:
         page = lesson.page(read(tmp_path / "runs" / path.name), path.name)
@@ -73,7 +71,6 @@ def test_a_claim_that_fails_stops_the_build_without_running_the_rest(tmp_path, m
     monkeypatch.setenv(running.STRICT, "0")
     failing = written(tmp_path / "a.ipynb", "from bnlab.claims import claim; claim('no', False)")
     others = [written(tmp_path / f"{n}.ipynb", "import time; time.sleep(3)") for n in range(12)]
-    monkeypatch.setattr(running, "lessons", lambda: [failing, *others])
     with pytest.raises(CellExecutionError, match="does not hold: no"):
-        running.run_all(tmp_path / "runs")
+        running.run_all([failing, *others], tmp_path / "runs")
     assert len(list((tmp_path / "runs").glob("*.ipynb"))) < len(others)

@@ -61,6 +61,16 @@ def test_a_copied_lesson_runs(programs, tmp_path):
     assert " passed" in run(programs / "python", *nbval, "05_inside_a_network.ipynb", cwd=folder)
 
 
+def test_an_instructor_goes_from_handout_to_marks(programs, tmp_path):
+    if not (programs / "deno").exists():
+        run(programs / "python", "-m", "pip", "install", "bnlab[mark]")  # its extra, as it is there
+    run(programs / "bnlab", "copy", "in/Kim", "--no-solutions", "--lessons", "01", cwd=tmp_path)
+    (path,) = tmp_path.glob("in/Kim/*.ipynb")
+    path.write_text(path.read_text("utf-8").replace("eight = None", "eight = 1.5"), "utf-8")
+    run(programs / "bnlab", "mark", "in", "--lessons", "01", "--out", "out", cwd=tmp_path)
+    assert (tmp_path / "out" / "marks.csv").read_text("utf-8").split()[-1] == '"Kim",0,1,0,0,0,1'
+
+
 def test_lab_opens_lesson_00_behind_a_login(programs, tmp_path):
     private = {
         name: str(tmp_path / name)

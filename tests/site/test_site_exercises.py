@@ -10,14 +10,14 @@ from playwright.sync_api import expect
 from solutions import SOLUTIONS
 from website.lesson import exercises
 
-from bnlab.exercises import EXERCISES
+from bnlab.exercises import EXERCISES, QUESTIONS
 
 FIRST = "01_mean_and_variance"
 NAMES = {path.stem: exercises(read(path)) for path in LESSONS}
 
 
 def part(page, name, selector):
-    return page.locator(f".exercise[data-name={name}] {selector}")
+    return page.locator(f"[data-name={name}] {selector}")
 
 
 def write(page, name, code):
@@ -33,15 +33,45 @@ def verdict(page, name, code=None):
     return part(page, name, ".verdict > div").inner_text()
 
 
+def give(page, name, answer):
+    if part(page, name, "fieldset").count():
+        part(page, name, f"[value={answer}]").check()
+    else:
+        part(page, name, "input").fill(str(answer))
+        part(page, name, "input").press("Enter")
+
+
+def test_an_answer_box_is_checked_at_once_and_kept(visitor):
+    with visitor() as me:
+        page = me.open(FIRST)
+        for letter in "cad":  # the last two while Python is still loading
+            give(page, "shift_and_flip", letter)
+        expect(part(page, "shift_and_flip", ".verdict")).to_contain_text("divisor", timeout=60_000)
+        give(page, "standardized_eight", '0.75"')
+        expect(part(page, "standardized_eight", ".verdict")).to_contain_text("one number")
+        give(page, "standardized_eight", "1,5")
+        expect(part(page, "standardized_eight", ".passes")).to_have_text("✓ Passed")
+        page = me.open(FIRST)
+        expect(part(page, "shift_and_flip", "[value=d]")).to_be_checked()
+        expect(part(page, "standardized_eight", "input")).to_have_value("1,5")
+        part(page, "standardized_eight", "input").fill("2")
+        expect(part(page, "standardized_eight", ".passes")).to_be_empty()
+
+
 def test_every_exercise_is_on_the_site():
-    assert sorted(name for names in NAMES.values() for name in names) == sorted(EXERCISES)
+    assert sorted(name for names in NAMES.values() for name in names) == sorted(
+        EXERCISES | QUESTIONS
+    )
 
 
 @pytest.mark.parametrize("lesson", [lesson for lesson, names in NAMES.items() if names])
 def test_each_stub_fails_and_each_worked_solution_passes(visitor, lesson):
     with visitor() as me:
         page, names = me.open(lesson), NAMES[lesson]
-        for name in names:
+        for name in (name for name in names if name in QUESTIONS):
+            give(page, name, QUESTIONS[name].right)
+            expect(part(page, name, ".verdict")).to_contain_text(": correct.", timeout=60_000)
+        for name in (name for name in names if name in EXERCISES):
             assert f"{name}: not " in verdict(page, name)
             assert verdict(page, name, SOLUTIONS[name]).startswith(f"{name}: correct.")
         expect(page.locator(".current-page .passes")).to_have_text(
@@ -154,12 +184,16 @@ def test_answers_and_passes_survive_a_reload_another_tab_and_a_file(visitor, tmp
         page.reload()
         expect(part(page, "standardize", ".passes")).to_have_text("✓ Passed earlier")
         front = me.open("index")
-        expect(front.locator(".lessons .passes")).to_have_text("✓ 1 of 3")
+        expect(front.locator(".lessons .passes")).to_have_text("✓ 1 of 5")
+        front.get_by_text("Download my answers").click()
+        expect(front.get_by_label("Your name or ID")).to_be_focused()
+        front.keyboard.type("김 민수")
         with front.expect_download() as download:
             front.get_by_text("Download my answers").click()
         download.value.save_as(file)
     assert json.loads(file.read_bytes()) == {
         "format": 1,
+        "student": "김 민수",
         "answers": {
             "standardize": {"code": "# broken on purpose", "passed": right},
             "telling_batch": {"code": "# 정규화", "passed": None},
@@ -281,6 +315,7 @@ def test_a_browser_that_stores_nothing_says_so(visitor):
         page = me.open(FIRST)
         write(page, "standardize", "# mine")
         expect(part(page, "standardize", ".warning-line")).to_contain_text("will not store")
+        page.get_by_label("Your name or ID").fill("me")
         with page.expect_download() as download:
             page.get_by_text("Download my answers").click()
         assert "# mine" in download.value.path().read_text()

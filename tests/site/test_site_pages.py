@@ -131,7 +131,9 @@ def test_a_printed_lesson_is_whole_less_its_unopened_answers(visitor, is_older):
         assert sorted(printed) == ["answer", "code", "note"]
         screen_only = "button, .sidebar-drawer, .skip-to-content, .back-to-top"
         assert page.locator(f":is({screen_only}):visible").count() == 0
-        expect(page.locator(".plain").first).to_have_text("# my own words", use_inner_text=True)
+        expect(page.locator(".exercise .plain").first).to_have_text(
+            "# my own words", use_inner_text=True
+        )
         expect(page.locator(".picture.wide .frame text").first).to_have_css("fill", "rgb(0, 0, 0)")
         expect(page.locator(".still img").first).to_have_css("filter", "none")
         page.evaluate("dispatchEvent(new Event('afterprint'))")

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from solutions import SOLUTIONS
 from test_site_exercises import part, write
 from visiting import OPEN_FOLDS
-from website import lesson as pages
 
 from bnlab import datasets, nn
+from bnlab.course import homework
 
 INSIDE = "05_inside_a_network"
 
@@ -23,7 +23,7 @@ def errors(page, line):
 def test_the_curves_are_those_of_the_notebook(visitor):
     home = {"digits": datasets.mnist()}
     for cell in (cell for cell in read(lesson("05")).cells if cell.cell_type == "code"):
-        exec("\n".join(pages._definitions(cell.source)), home)
+        exec("\n".join(homework.definitions(cell.source)), home)
     with visitor() as me:
         page = me.open(INSIDE)
         write(page, "BatchNorm", SOLUTIONS["BatchNorm"])

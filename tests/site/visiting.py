@@ -30,7 +30,9 @@ class Visitor:
     def open(self, name):
         page = self.context.new_page()
         page.goto(f"{self.address}{name}.html")
-        page.wait_for_function("!document.querySelector('.exercise:not(.ready), [disabled]')")
+        page.wait_for_function(
+            "!document.querySelector(':is(.exercise, .question):not(.ready), [disabled]')"
+        )
         return page
 
 

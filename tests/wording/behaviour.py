@@ -18,13 +18,13 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from solutions import SOLUTIONS, solution
-from website import in_browser, lesson, markdown, running
+from website import lesson, markdown, running
 
 import bnlab
 from bnlab import clinic
 from bnlab.course.copying import copy_course
 from bnlab.course.notebooks import lessons
-from bnlab.exercises import EXERCISES, check
+from bnlab.exercises import EXERCISES, answering, check
 from bnlab.figures import Picture
 
 FOLDER = Path(sys.argv[1])
@@ -59,7 +59,7 @@ def verdicts_on_the_site():
     ]:
         request = {"setup": ["import numpy as np"], "others": others}
         request["answer"] = {"name": "standardize", "code": code}
-        verdict = json.loads(in_browser.judge(json.dumps(request), lambda name: None))
+        verdict = json.loads(answering.judge(json.dumps(request), lambda name: None))
         said.append(verdict["message"])
         yield verdict["passed"], verdict["message"].count("\n"), verdict["details"].count("\n")
 

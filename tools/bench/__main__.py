@@ -7,7 +7,18 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from bench import building, clinic, feedback, lessons, norms, playground, sliders, waiting, website
+from bench import (
+    building,
+    clinic,
+    feedback,
+    lessons,
+    marking,
+    norms,
+    playground,
+    sliders,
+    waiting,
+    website,
+)
 
 THREADS = min(2, os.cpu_count() or 1)
 SECTIONS = {
@@ -19,6 +30,7 @@ SECTIONS = {
     "verdict_counts": clinic.verdicts,
     "website": website.table,
     "building": building.table,
+    "marking": marking.table,
     "waiting": waiting.tables,
     "lessons": lessons.memory,
     "fashion": lessons.fashion,

@@ -78,7 +78,7 @@ def _visit(page: Page, address: str, site: Path) -> tuple[int, float, float]:
 
     page.locator(".cm-content").first.fill(WRONG)
     start = time.perf_counter()
-    page.locator(".check").first.click()
+    page.locator(".exercise .check").first.click()
     page.wait_for_selector(".verdict > div:has-text('outside the square root')")
     return size, median(times), time.perf_counter() - start
 

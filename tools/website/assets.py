@@ -2,25 +2,14 @@
 
 import shutil
 import subprocess
-import sys
-import tempfile
-import zipfile
 from pathlib import Path
 from typing import Any
 
+from bnlab.marking import runtime
 from website import ROOT, WEB
 from website.drawing import short_hash
 
 MODULES = WEB / "node_modules"
-# This wheel must suit the Pyodide of web/package.json.
-NUMPY = ["numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
-PYODIDE = [
-    "pyodide.mjs",
-    "pyodide.asm.mjs",
-    "pyodide.asm.wasm",
-    "pyodide-lock.json",
-    "python_stdlib.zip",
-]
 BUNDLED = ["katex", "@codemirror/*", "@lezer/*", "@marijn/*", "crelt", "style-mod", "w3c-keyname"]
 
 
@@ -34,10 +23,10 @@ def write(source: Path) -> dict[str, Any]:
     _bundle("src/worker.ts", f"--outfile={python / 'worker.js'}")
     _licences(source / "extra" / "licences.txt")
 
-    for name in PYODIDE:  # not every host knows that .mjs is JavaScript
+    for name in runtime.FILES:  # not every host knows that .mjs is JavaScript
         shutil.copy(MODULES / "pyodide" / name, python / name.replace(".mjs", ".js"))
-    _numpy(python / "numpy.zip")
-    _bnlab(python / "bnlab.zip")
+    runtime.download_numpy(python / "numpy.zip")
+    runtime.zip_package(python / "bnlab.zip", Path(__file__).with_name("racing.py"))
     sizes = {file.name: file.stat().st_size for file in sorted(python.iterdir())}
     shutil.copy(ROOT / "src/bnlab/datasets/digits.npz", python)  # fetched only for training
     folder = name_for(python)
@@ -53,24 +42,6 @@ def name_for(python: Path) -> str:
 def _bundle(*arguments: str) -> None:
     command = [shutil.which("npm") or "npm", "run", "--silent", "bundle", "--", *arguments]
     subprocess.run(command, cwd=WEB, check=True)
-
-
-def _numpy(target: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        download = [sys.executable, "-m", "pip", "download", "-q", "--only-binary=:all:"]
-        subprocess.run([*download, "--no-deps", f"--dest={scratch}", *NUMPY], check=True)
-        (wheel,) = Path(scratch).iterdir()
-        shutil.copy(wheel, target)
-
-
-def _bnlab(target: Path) -> None:
-    """The package's code. The zip has no dates, so it changes only when the code does."""
-    files = {path.relative_to(ROOT / "src"): path for path in (ROOT / "src").rglob("*.py")}
-    files |= {Path(name): Path(__file__).with_name(name) for name in ("in_browser.py", "racing.py")}
-    with zipfile.ZipFile(target, "w") as archive:
-        for name, path in sorted(files.items()):
-            entry = zipfile.ZipInfo(name.as_posix())
-            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
 def _licences(target: Path) -> None:

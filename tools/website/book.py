@@ -7,7 +7,8 @@ from typing import Any
 
 import nbformat
 
-from bnlab.course.notebooks import lessons
+from bnlab.course.handouts import remove_solutions
+from bnlab.course.notebooks import as_bytes, lessons, read
 from bnlab.explorers.engine.theme import dark_rules
 from bnlab.words import Phrases, say
 from website import ROOT, WEB, lesson, markdown, markup
@@ -23,14 +24,30 @@ TITLES: Phrases = {
 PARTS = {"start": "00", "core": "01", "electives": "07"}  # each with its first lesson
 CAPTIONS: Phrases = {"start": "Start", "core": "Core", "electives": "Electives", "manual": "Manual"}
 FRONT_EXPLORER = "02_scale_and_shift"  # the front page shows this lesson's first
+TRY_IT = (
+    "**Try it now.** The dotted outline is a batch of numbers, normalized to mean 0 and spread 1. "
+    "Drag γ and β, the two numbers that a network learns for it."
+)
 
 
-def write(source: Path, runs: Path, python: dict[str, Any]) -> None:
-    notebooks = {path.stem: nbformat.read(runs / path.name, as_version=4) for path in lessons()}
+def write(
+    source: Path, chosen: list[Path], runs: Path, python: dict[str, Any], solutions: bool
+) -> None:
+    def content(path: Path) -> bytes:
+        notebook = read(path)
+        if not solutions:
+            remove_solutions(notebook)
+        return as_bytes(notebook)
+
+    notebooks = {
+        path.stem: nbformat.reads(content(runs / path.name).decode(), 4) for path in chosen
+    }
     manual = {ROOT / "README.md": "overview"}
     manual |= {ROOT / "docs" / f"{name}.md": name for name in MANUAL.split()}
     manual |= {ROOT / "CHANGELOG.md": "changelog", ROOT / "src/bnlab/datasets/digits.md": "digits"}
-    names = manual | {path: path.stem for path in lessons()}
+    pages = {path.name: "" for path in lessons()}  # a link to one that is left out becomes text
+    pages |= {path.name: f"{name}.md" for path, name in manual.items()}
+    pages |= {path.name: f"{path.stem}.md" for path in chosen}
 
     texts = {name: path.read_text("utf-8") for path, name in manual.items()}
     texts |= {name: lesson.page(notebook, f"{name}.ipynb") for name, notebook in notebooks.items()}
@@ -43,8 +60,8 @@ def write(source: Path, runs: Path, python: dict[str, Any]) -> None:
     for path in ROOT.glob("docs/*.gif"):
         shutil.copy(path, source)
     (source / "extra" / "notebooks").mkdir()
-    for path in lessons():
-        shutil.copy(path, source / "extra" / "notebooks")
+    for path in chosen:
+        (source / "extra" / "notebooks" / path.name).write_bytes(content(path))
     (source / "static" / "dark.css").write_text(_dark_figures(notebooks), "utf-8")
 
     exercises = {name: lesson.exercises(notebook) for name, notebook in notebooks.items()}
@@ -52,13 +69,14 @@ def write(source: Path, runs: Path, python: dict[str, Any]) -> None:
     equations = {tag: name for name in notebooks for tag in TAG.findall(tex[name])}
     course = {"exercises": exercises, "equations": equations, "python": python}
     (source / "course.json").write_text(json.dumps(course))
-    (source / "pages.json").write_text(json.dumps({p.name: f"{n}.md" for p, n in names.items()}))
+    (source / "pages.json").write_text(json.dumps(pages))
 
 
 def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> str:
     parts: dict[str, list[str]] = {part: [] for part in PARTS}
     for name in notebooks:
         parts[max((first, part) for part, first in PARTS.items() if first <= name)[1]].append(name)
+    parts = {part: names for part, names in parts.items() if names}
 
     contents = []
     for part, names in parts.items():
@@ -78,12 +96,16 @@ def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> st
             f"```{{toctree}}\n:hidden:\n:caption: {say(CAPTIONS[part])}\n\n{entries}\n```"
         )
 
-    explorer = lesson.outputs_of(notebooks[FRONT_EXPLORER], EXPLORER)[0]
+    trial = ""
+    if FRONT_EXPLORER in notebooks:
+        explorer = lesson.outputs_of(notebooks[FRONT_EXPLORER], EXPLORER)[0]
+        trial = f"{say(TRY_IT)}\n\n{lesson.raw(markup.explorer(explorer))}"
     return (
         (WEB / "front.md")
         .read_text("utf-8")
         .format(
-            explorer=lesson.raw(markup.explorer(explorer)),
+            trial=trial,
+            first=next(iter(notebooks)),
             contents="\n\n".join(contents),
             answers=lesson.raw(markup.answer_file()),
         )

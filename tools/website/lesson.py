@@ -7,7 +7,9 @@ from typing import Any
 
 from nbformat import NotebookNode
 
+from bnlab.course import homework
 from bnlab.course.saving import is_only_a_widget
+from bnlab.exercises import QUESTIONS
 from website import markdown, markup
 from website.drawing import CLAIM, EXPLORER, PICTURE, SAVED
 
@@ -19,8 +21,8 @@ def raw(html: str) -> str:
 
 
 def exercises(notebook: NotebookNode) -> dict[str, str]:
-    """The starting code of each code exercise, by its name."""
-    return dict(filter(None, map(_exercise, notebook.cells)))
+    """The starting code of each exercise, by its name."""
+    return {each.name: each.stub for each in homework.assignments(notebook)}
 
 
 def outputs_of(notebook: NotebookNode, kind: str) -> list[dict[str, Any]]:
@@ -42,26 +44,22 @@ def _blocks(notebook: NotebookNode) -> Iterator[str]:
     setup: list[str] = []
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        if markdown.NOTEBOOK_ONLY in tags:
+        if homework.NOTEBOOK_ONLY in tags:
             continue
         if cell.cell_type == "markdown":
             yield cell.source
-        elif exercise := _exercise(cell):
-            yield raw(markup.exercise(*exercise, setup))
+        elif exercise := homework.exercise_in(cell.source):
+            name, stub = exercise
+            yield raw(
+                markup.question(name, stub)
+                if name in QUESTIONS
+                else markup.exercise(name, stub, setup)
+            )
         elif TRAIN_HERE in tags:
             yield raw(markup.race(setup))
         else:
-            setup += _definitions(cell.source)
+            setup += homework.definitions(cell.source)
             yield from _code_and_outputs(cell)
-
-
-def _exercise(cell: NotebookNode) -> tuple[str, str] | None:
-    """The name and the starting code, if the cell ends with check("name", name)."""
-    match ast.parse(cell.source).body[-1:] if cell.cell_type == "code" else []:
-        case [ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(name), ast.Name(given)])) as last]:
-            if name == given:
-                return name, "\n".join(cell.source.split("\n")[: last.lineno - 1]).rstrip()
-    return None
 
 
 def _code_and_outputs(cell: NotebookNode) -> Iterator[str]:
@@ -100,20 +98,3 @@ def _displayed(data: dict[str, Any]) -> str:
     if set(data) != {"text/plain"}:
         raise ValueError(f"The site cannot show an output of the kinds {list(data)}.")
     return markup.printed([data["text/plain"]])
-
-
-def _definitions(code: str) -> Iterator[str]:
-    """What an answer can use from a cell: imports, functions, classes and written-out values."""
-    for node in ast.parse(code).body:
-        if isinstance(node, ast.ImportFrom):  # name by name, as some will fail in the browser
-            yield from (f"from {node.module} import {ast.unparse(name)}" for name in node.names)
-        elif isinstance(node, ast.Import | ast.FunctionDef | ast.ClassDef) or _is_written_out(node):
-            yield ast.unparse(node)
-
-
-def _is_written_out(node: ast.stmt) -> bool:
-    """Whether it assigns only literals, perhaps inside `np.array`."""
-    if not isinstance(node, ast.Assign):
-        return False
-    parts = [part for part in ast.walk(node.value) if isinstance(part, ast.Name | ast.Attribute)]
-    return {ast.unparse(part) for part in parts} <= {"np", "np.array"}

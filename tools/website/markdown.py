@@ -14,7 +14,9 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-NOTEBOOK_ONLY, SITE_ONLY = "notebook-only", "site:"
+from bnlab.course.homework import NOTEBOOK_ONLY
+
+SITE_ONLY = "site:"
 PARSER = MarkdownIt().enable("table").use(dollarmath_plugin)
 
 
@@ -45,12 +47,16 @@ def formulas(text: str) -> list[str]:
 
 
 def for_the_site(parser: MarkdownIt, pages: Mapping[str, str]) -> None:
-    """A plugin. `pages` says which page each linked file has become, by the file's name."""
+    """A plugin. `pages` says which page each linked file has become, by the file's name.
+
+    It is empty for a lesson that this site leaves out.
+    """
 
     def rule(state: StateCore) -> None:
         state.tokens[:] = _as_shown(state.tokens, state)
         for token in (token for token in state.tokens if token.children):
             token.children = _as_shown(token.children, state)
+            token.children = _without_dead_links(token.children, pages)
             for child in token.children:
                 for key in child.attrs.keys() & {"href", "src"}:
                     child.attrs[key] = _relinked(str(child.attrs[key]), pages)
@@ -105,6 +111,17 @@ class _Html(HTMLParser):
 
     def handle_comment(self, data: str) -> None:
         self.comment = self.comment or data
+
+
+def _without_dead_links(tokens: list[Token], pages: Mapping[str, str]) -> list[Token]:
+    kept, is_dead = [], False
+    for token in tokens:
+        if token.type == "link_open":
+            address = urlsplit(str(token.attrs["href"]))
+            is_dead = not address.scheme and pages.get(PurePosixPath(address.path).name) == ""
+        if not (is_dead and token.type in ("link_open", "link_close")):
+            kept.append(token)
+    return kept
 
 
 def _relinked(address: str, pages: Mapping[str, str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from bs4 import BeautifulSoup
 
+from bnlab.exercises import QUESTIONS
 from bnlab.words import Phrases, say
 
 PHONE = "(max-width: 640px)"  # as in web/src/figures.css
@@ -31,6 +32,9 @@ WORDS: Phrases = {
     "not run": "This site was built without PyTorch and TensorFlow. So this page shows the results "
     "that were saved with the lesson, and its pictures are stills. Its exercises work as usual.",
     "still": "Here this is a still, at the start of its controls. In the notebook, they move.",
+    "choices": "Your choice",
+    "decimals": "Two decimals are enough.",
+    "student": "Your name or ID:",
     "earlier": "Back",
     "later": "Next",
     "train": "Train",
@@ -51,6 +55,7 @@ def _button(kind: str, more: str = "") -> str:
 def answer_file() -> str:
     return f"""<div class="answer-file">
 <p>{_words("kept")}</p>
+<p><label>{_words("student")} <input class="student" maxlength="100"></label></p>
 {_button("download")}
 {_button("restore")}
 <input type="file" accept=".json,application/json" hidden>
@@ -161,6 +166,30 @@ def exercise(name: str, stub: str, setup: list[str]) -> str:
 <span class="keys">{_words("keys")}</span>
 </div>
 <noscript><p>{_words("no editor")}</p></noscript>
+<p class="warning-line" role="alert"></p>
+<div class="verdict" role="status"></div>
+</div>"""
+
+
+def question(name: str, stub: str) -> str:
+    """The comments of its cell are the choices, such as "# a: Neither", or else what to give."""
+    comments = [line.removeprefix("# ") for line in stub.split("\n") if line.startswith("#")]
+    if isinstance(QUESTIONS[name].right, str):
+        radio = f'type="radio" name="{name}" autocomplete="off"'
+        labels = [
+            f'<label><input {radio} value="{escape(letter)}"> {escape(words)}</label>'
+            for letter, _, words in (comment.partition(": ") for comment in comments)
+        ]
+        inputs = f'<fieldset aria-label="{_words("choices")}">{"".join(labels)}</fieldset>'
+    else:
+        box = '<input type="text" autocomplete="off" size="10">'
+        inputs = (
+            f"<label>{escape(' '.join(comments))} {box}</label> <small>{_words('decimals')}</small>"
+        )
+    return f"""<div class="question" data-name="{name}" data-setup="[]">
+<pre class="plain" translate="no" hidden>{escape(stub)}</pre>
+<div class="editor">{inputs}</div>
+<div class="buttons">{_button("check")}<span class="passes"></span></div>
 <p class="warning-line" role="alert"></p>
 <div class="verdict" role="status"></div>
 </div>"""

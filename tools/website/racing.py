@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout
 from typing import Any
 
-import in_browser
 import numpy as np
 
 from bnlab import datasets
+from bnlab.exercises.answering import surroundings
 
 STEPS, SECONDS_PER_PIECE = 150, 0.15
 
@@ -23,7 +23,7 @@ def begin(request: str, starting: Callable[[str], None]) -> str:
     """JSON in and out, as in web/src/messages.ts."""
     global _race
     given = json.loads(request)
-    home, _ = in_browser.surroundings(given["setup"])
+    home, _ = surroundings(given["setup"])
     starting(given["answer"]["name"])
     with redirect_stdout(None):
         exec(given["answer"]["code"], home)

@@ -11,7 +11,6 @@ import nbformat
 from nbclient import NotebookClient
 
 from bnlab.claims import STRICT
-from bnlab.course.notebooks import lessons
 from website import KEPT, ROOT, drawing
 
 # Lessons run side by side, with one core each.
@@ -36,8 +35,8 @@ def run(lesson: Path, first_cell: str) -> nbformat.NotebookNode:
     return notebook
 
 
-def run_all(folder: Path, *, light: bool = False) -> None:
-    """Write the notebooks to `folder`, and their pictures and frames to its `files/`."""
+def run_all(lessons: list[Path], folder: Path, *, light: bool = False) -> None:
+    """Write those notebooks to `folder`, and their pictures and frames to its `files/`."""
     (files := folder / "files").mkdir(parents=True)
     setting = _setting()
 
@@ -53,7 +52,7 @@ def run_all(folder: Path, *, light: bool = False) -> None:
                 cell.outputs = same.outputs
         nbformat.write(notebook, folder / lesson.name)
 
-    order = sorted(lessons(), key=lambda lesson: not lesson.name.startswith(SLOWEST))
+    order = sorted(lessons, key=lambda lesson: not lesson.name.startswith(SLOWEST))
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
         try:
             for done in as_completed([pool.submit(one, lesson) for lesson in order]):

@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup
 from website import WEB
 
 NOT_INDEXED = (
-    "svg, .katex-mathml, .headerlink, .controls, .exercise, .race, .answer-file, .download-lesson, "
-    ".search-page, .lessons, .output, details.solution, details.code"
+    "svg, .katex-mathml, .headerlink, .controls, .exercise, .question, .race, .answer-file, "
+    ".download-lesson, .search-page, .lessons, .output, details.solution, details.code"
 )
 LONGEST_TERM = 4  # words
 ALSO = {"ε": "01", "γ": "02", "β": "02", "batch norm layer norm": "04"}  # taught, but never in bold

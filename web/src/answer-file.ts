@@ -6,12 +6,23 @@ import { course, find, reason } from "./page";
 
 const SHOWN_LINES = 8; // of each side, in the question about a conflict
 
-function download(): string {
-  const count = answers.all().size;
+const STUDENT = "bnlab-student"; // the key of the name that was last given
+
+function download(box: HTMLInputElement): string {
+  const [count, student] = [answers.all().size, box.value.trim()];
   if (!count) return "You have written no answer yet.";
+  if (!student) {
+    box.focus();
+    return "First type your name or ID, so that the file says whose it is.";
+  }
+  try {
+    localStorage.setItem(STUDENT, student);
+  } catch {} // then it is asked for again
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([answers.asFile()], { type: "application/json" }));
-  link.download = "bnlab-answers.json";
+  link.href = URL.createObjectURL(
+    new Blob([answers.asFile(student)], { type: "application/json" }),
+  );
+  link.download = `bnlab-answers-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.json`;
   link.click();
   return `Answers in ${link.download}: ${count}.`;
 }
@@ -61,9 +72,13 @@ function restore(text: string): string {
 export function offerFile(holder: HTMLElement): void {
   const [status, chooser] = [
     find(holder, "[role=status]"),
-    find<HTMLInputElement>(holder, "input"),
+    find<HTMLInputElement>(holder, "input[type=file]"),
   ];
-  find(holder, ".download").onclick = () => status.replaceChildren(download());
+  const box = find<HTMLInputElement>(holder, ".student");
+  try {
+    box.value = localStorage.getItem(STUDENT) ?? "";
+  } catch {} // storage is switched off
+  find(holder, ".download").onclick = () => status.replaceChildren(download(box));
   find(holder, ".restore").onclick = () => chooser.click();
   chooser.onchange = async () => {
     const file = chooser.files?.[0];

@@ -86,8 +86,8 @@ export function watch(show: () => void): void {
   show();
 }
 
-export function asFile(): string {
-  return JSON.stringify({ format: FORMAT, answers: Object.fromEntries(all()) }, null, 2);
+export function asFile(student: string): string {
+  return JSON.stringify({ format: FORMAT, student, answers: Object.fromEntries(all()) }, null, 2);
 }
 
 /** Throws unless the whole file can be read. */

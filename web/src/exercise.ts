@@ -1,6 +1,7 @@
-/** A code exercise: its editor, its buttons and its verdict. */
+/** An exercise: its editor or answer box, its buttons and its verdict. */
 
 import * as answers from "./answers";
+import { Box } from "./box";
 import { Editor } from "./editor";
 import type { Code, Verdict } from "./messages";
 import { course, element, find, reason } from "./page";
@@ -22,7 +23,7 @@ export function setUp(holders: HTMLElement[]): void {
 export class Exercise {
   private readonly name: string;
   private readonly stub: string;
-  private readonly editor: Editor;
+  private readonly editor: Editor | Box;
   private passed: string | null = null;
   private unreadable = ""; // why the stored answer must be left alone
   private checking: Promise<Verdict> | undefined;
@@ -31,14 +32,19 @@ export class Exercise {
   constructor(private readonly holder: HTMLElement) {
     this.name = holder.dataset.name ?? "";
     this.stub = this.part(".plain").textContent;
-    this.editor = new Editor(this.part(".editor"), `Your code for ${this.name}`, {
-      edit: () => this.edited(),
-      submit: () => this.check(),
-    });
+    const [place, on] = [
+      this.part(".editor"),
+      { edit: () => this.edited(), submit: () => this.check() },
+    ];
+    this.editor = holder.matches(".question")
+      ? new Box(place, this.name, this.stub, on)
+      : new Editor(place, `Your code for ${this.name}`, on);
     this.editor.load(this.stub);
     this.part(".check").onclick = () => this.check();
-    this.part(".reset").onclick = () => this.replace(this.stub, "the starting code");
-    this.part(".back").onclick = () => this.replace(this.passed ?? "", "your answer that passed");
+    for (const reset of holder.querySelectorAll<HTMLElement>(".reset")) {
+      reset.onclick = () => this.replace(this.stub, "the starting code");
+      this.part(".back").onclick = () => this.replace(this.passed ?? "", "your answer that passed");
+    }
     const untouched = {
       setup: this.setup,
       others: [],
@@ -65,6 +71,7 @@ export class Exercise {
 
   /** Advice stays in sight while it is followed. "Correct" holds only for the code that passed. */
   private edited(): void {
+    if (this.editor instanceof Box) [this.passed, this.hasFailed] = [null, false]; // only the last counts
     if (!this.hasFailed && !this.checking) this.part(".verdict").replaceChildren();
     this.save();
   }
@@ -95,7 +102,7 @@ export class Exercise {
     }
     const hasMovedOn = this.passed !== null && this.passed !== this.editor.code;
     this.part(".plain").textContent = this.editor.code; // for print
-    this.part(".back").hidden = !hasMovedOn;
+    this.holder.querySelector(".back")?.toggleAttribute("hidden", !hasMovedOn);
     this.part(".passes").textContent = this.passed
       ? `✓ Passed${hasMovedOn || this.hasFailed ? " earlier" : ""}`
       : "";
@@ -124,7 +131,9 @@ export class Exercise {
 
     // The answers below go first, so that a name means what it last meant above this exercise.
     const place = onPage.indexOf(this);
-    const others = [...onPage.slice(place + 1), ...onPage.slice(0, place)].map((e) => e.answer);
+    const others = [...onPage.slice(place + 1), ...onPage.slice(0, place)]
+      .filter((other) => !(other.editor instanceof Box || this.editor instanceof Box))
+      .map((other) => other.answer);
     const { answer, setup } = this;
     const verdict = await judge({ setup, others, answer }, (share) => {
       const now = share < 1 ? `Loading Python (${MEGABYTES} MB) …` : "Starting Python …";
@@ -133,6 +142,8 @@ export class Exercise {
       else bar.removeAttribute("value");
     });
     this.checking = undefined;
+    // A choice is checked as it is made, so one that was made meanwhile is checked now.
+    if (this.editor instanceof Box && answer.code !== this.editor.code) return this.check();
     this.hasFailed = !verdict.passed;
     const box = verdictBox(verdict);
     if (answer.code !== this.editor.code) {

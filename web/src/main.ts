@@ -27,11 +27,11 @@ if (new URLSearchParams(location.search).has("mark")) {
   });
 }
 
-if (each(".exercise").length) {
+if (each(".exercise, .question").length) {
   import("./exercise").then(
-    ({ setUp }) => setUp(each(".exercise")),
+    ({ setUp }) => setUp(each(".exercise, .question")),
     () => {
-      for (const holder of each(".exercise")) {
+      for (const holder of each(".exercise, .question")) {
         find(holder, ".warning-line").textContent =
           "The editor could not be loaded. Your answers are kept. Please reload the page.";
       }

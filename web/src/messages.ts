@@ -1,4 +1,4 @@
-/** What the page and the worker say to each other. `in_browser.py` reads and writes the same. */
+/** What the page and the worker say to each other. `answering.py` reads and writes the same. */
 
 export interface Code {
   name: string;
@@ -32,7 +32,7 @@ export interface Race {
 
 /** The Python functions that a page can call, each with what it returns. */
 export interface Calls {
-  "in_browser.judge": Verdict;
+  "bnlab.exercises.answering.judge": Verdict;
   "racing.begin": Race;
   "racing.go_on": Race;
 }

@@ -13,7 +13,7 @@ export function showPasses(): void {
     if (passed) {
       const badge = element("span", `✓ ${passed} of ${names.length}`);
       badge.className = "passes";
-      badge.title = "Code exercises passed";
+      badge.title = "Exercises passed";
       link.append(badge);
     }
   }

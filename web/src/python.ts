@@ -19,14 +19,16 @@ export class Failure {
 /** Always gives a verdict. `loading` gets the share of Python that has arrived. */
 export function judge(request: Request, loading: (share: number) => void): Promise<Verdict> {
   onLoading = loading;
-  return call("in_browser.judge", request).catch((failure: Failure) => failure.verdict);
+  return call("bnlab.exercises.answering.judge", request).catch(
+    (failure: Failure) => failure.verdict,
+  );
 }
 
 /** Load Python and all that a check needs, ahead of the first one. That will report any failure. */
 export function warmUp(request: Request): void {
   if (worker || isWarming) return;
   isWarming = true;
-  call("in_browser.judge", request)
+  call("bnlab.exercises.answering.judge", request)
     .catch(() => {})
     .finally(() => {
       isWarming = false;

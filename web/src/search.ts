@@ -88,7 +88,7 @@ export async function search(form: HTMLElement): Promise<void> {
 /** Coming from the search: mark the words in the text, and go to the first in that section. */
 export async function markMatches(): Promise<Element | null> {
   const { default: Highlight } = await import(`${FOLDER}pagefind-highlight.js`);
-  const exclude = ["svg *", ".katex *", ".controls *", ".exercise *"];
+  const exclude = ["svg *", ".katex *", ".controls *", ".exercise *", ".question *"];
   new Highlight({
     highlightParam: "mark",
     markContext: find(document, "article"),

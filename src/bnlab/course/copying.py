@@ -12,21 +12,24 @@ from bnlab.course.saving import drop_dead_widgets
 DEFAULT_FOLDER = Path("bnlab-course")
 EARLIER = "earlier"  # the folder for lessons that a newer revision has replaced
 HANDOUT_MARK = ".no-solutions"
+SELECTION = ".lessons"  # the numbers of the lessons in a folder that has only some
 
 
 def default_folder() -> Path:
     """The course that the reader is in, if any. A second one inside it would hide their work."""
     if not DEFAULT_FOLDER.exists():
         for folder in (Path.cwd(), *Path.cwd().parents):
+            if (folder / SELECTION).is_file():
+                return folder
             if sum((folder / lesson.name).exists() for lesson in lessons()) > len(lessons()) / 2:
                 in_a_clone = folder.name == "notebooks" and (folder.parent / "src/bnlab").is_dir()
                 return folder.parent / DEFAULT_FOLDER if in_a_clone else folder
     return DEFAULT_FOLDER
 
 
-def first_lesson(folder: Path) -> Path | None:
+def first_lesson(folder: Path, among: list[Path] | None = None) -> Path | None:
     """The newest sound copy of the first lesson that has one."""
-    for lesson in lessons():
+    for lesson in among or lessons():
         copies = [folder / lesson.name, *sorted(folder.glob(f"{lesson.stem}.revision-*.ipynb"))]
         revisions = {path: stamp(found)["revision"] for path in copies if (found := sound(path))}
         if revisions:
@@ -34,9 +37,14 @@ def first_lesson(folder: Path) -> Path | None:
     return None
 
 
-def copy_course(folder: Path, solutions: bool = True) -> None:
-    """Write each lesson that `folder` lacks, and bring the others up to date."""
-    originals = _originals()
+def copy_course(folder: Path, solutions: bool = True, only: list[Path] | None = None) -> None:
+    """Write each lesson that `folder` lacks, and bring the others up to date.
+
+    A folder that began with `only` some lessons keeps to those, and to any that are named later.
+    """
+    before = _selection(folder)
+    wanted = sorted({*before, *(only or [])}) or lessons()
+    originals = _originals(wanted)
     is_handout = not solutions or _is_handout(folder)
     for name, original in originals.items() if is_handout else []:
         handouts.require_safe(original, notebooks.ORIGINALS / name)
@@ -44,6 +52,9 @@ def copy_course(folder: Path, solutions: bool = True) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     if is_handout and is_new:
         _write(folder / HANDOUT_MARK, b"Lessons that bnlab writes here have no solutions.\n")
+
+    if only and (is_new or before):
+        _write(folder / SELECTION, " ".join(map(notebooks.number_of, wanted)).encode())
 
     written = 0
     for name, original in originals.items():
@@ -67,12 +78,18 @@ def copy_course(folder: Path, solutions: bool = True) -> None:
             written += _bring_up_to_date(target, theirs, original, solutions)
     without = ", without solutions" * is_handout
     kept = f", and kept the other {len(originals) - written}" * (written < len(originals))
-    print(f"wrote {written} of {len(lessons())} lessons to {folder}{without}{kept}")
+    print(f"wrote {written} of {len(wanted)} lessons to {folder}{without}{kept}")
 
 
-def _originals() -> dict[str, Notebook]:
+def _selection(folder: Path) -> list[Path]:
+    mark = folder / SELECTION
+    numbers = mark.read_text("utf-8", errors="replace").split() if mark.is_file() else []
+    return [lesson for lesson in lessons() if notebooks.number_of(lesson) in numbers]
+
+
+def _originals(wanted: list[Path]) -> dict[str, Notebook]:
     originals = {}
-    for lesson in lessons():
+    for lesson in wanted:
         try:
             originals[lesson.name] = read(lesson)
         except notebooks.DamagedError as damage:

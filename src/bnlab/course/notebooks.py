@@ -6,6 +6,7 @@ cells. A reader's edits change neither. A lesson with no stamp is revision 1.
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,25 @@ class DamagedError(Exception):
 def lessons() -> list[Path]:
     """The lessons' files, in order."""
     return sorted(ORIGINALS.glob("[0-9][0-9]*_*.ipynb"))
+
+
+def number_of(lesson: Path) -> str:
+    """Such as "01" or "06a"."""
+    return lesson.name.partition("_")[0]
+
+
+def chosen(numbers: list[str]) -> list[Path]:
+    """The lessons with these numbers, in order. "1" is "01", and "all" is every lesson."""
+    known = {number_of(lesson): lesson for lesson in lessons()}
+    wanted = set()
+    for given in (part for number in numbers for part in number.lower().split(",") if part):
+        number = re.sub(r"^(?=\d(\D|$))", "0", given).partition("_")[0]
+        if number not in [*known, "all"]:
+            raise ValueError(f"there is no lesson {given!r}. They are: {' '.join(known)}")
+        wanted |= set(known) if number == "all" else {number}
+    if not wanted:
+        raise ValueError("no lesson is named")
+    return [lesson for number, lesson in known.items() if number in wanted]
 
 
 def read(path: Path) -> Notebook:

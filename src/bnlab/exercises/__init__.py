@@ -4,8 +4,8 @@
 The exercises themselves are in `catalog/`.
 """
 
-from bnlab.exercises.catalog import EXERCISES
+from bnlab.exercises.catalog import EXERCISES, QUESTIONS
 from bnlab.exercises.checking import check
 from bnlab.exercises.verdict import Verdict
 
-__all__ = ["EXERCISES", "Verdict", "check"]
+__all__ = ["EXERCISES", "QUESTIONS", "Verdict", "check"]

@@ -1,15 +1,17 @@
 """The way in: find the exercise, and hand the learner's answer to its kind of marking."""
 
 import difflib
+from typing import Any
 
 import numpy as np
 
-from bnlab.exercises.catalog import EXERCISES
-from bnlab.exercises.exercise import Challenge, Exercise, Function, LayerExercise
+from bnlab.exercises.catalog import EXERCISES, QUESTIONS
+from bnlab.exercises.exercise import Challenge, Exercise, LayerExercise
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.layer_marking import mark_layer
 from bnlab.exercises.finding.marking import Marking
 from bnlab.exercises.finding.mending.search import endless_loop
+from bnlab.exercises.finding.short_answers import mark_short_answer
 from bnlab.exercises.records import Cause, Finding
 from bnlab.exercises.running.attempts import Attempt, attempt
 from bnlab.exercises.running.cases import cases
@@ -19,8 +21,10 @@ from bnlab.exercises.wording import worded
 from bnlab.words import Note
 
 
-def check(name: str, function: Function) -> Verdict:
+def check(name: str, function: Any) -> Verdict:
     """Try a function or class on the exercise `name`. It passes by what it does, not by its text.
+
+    For a prediction or a hand calculation, give the letter or the number instead.
 
     >>> from bnlab.exercises import check
     >>> verdict = check("batch_statistics", lambda x: (x.mean(0), x.std(0)))
@@ -30,8 +34,10 @@ def check(name: str, function: Function) -> Verdict:
     return worded(name, examine(name, function))
 
 
-def examine(name: str, function: Function) -> Finding:
+def examine(name: str, function: Any) -> Finding:
     """The same, before it is put into words."""
+    if name in QUESTIONS:
+        return mark_short_answer(QUESTIONS[name], function)
     task = _find(name)
     if not callable(function):
         kind = "class" if isinstance(task, LayerExercise) else "function"
@@ -59,7 +65,7 @@ def examine(name: str, function: Function) -> Finding:
 def _find(name: str) -> Exercise | Challenge | LayerExercise:
     if name in EXERCISES:
         return EXERCISES[name]
-    near = difflib.get_close_matches(str(name), EXERCISES, n=1)
+    near = difflib.get_close_matches(str(name), EXERCISES | QUESTIONS, n=1)
     guess = f" Did you mean {near[0]!r}?" if near else ""
     raise ValueError(f"No exercise is called {name!r}.{guess} They are: {', '.join(EXERCISES)}.")
 

@@ -1,7 +1,7 @@
 """What an exercise is made of."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bnlab.exercises.formulas import Formulas
@@ -12,17 +12,24 @@ Function = Callable[..., Any]
 
 
 class Mistake:
-    """A wrong answer that only one exercise has: its ID, its words, and ways to commit it."""
+    """A wrong answer that only one exercise has: its ID, its words, and ways to commit it.
 
-    def __init__(self, name: str, explanation: str, *forms: Function) -> None:
+    Those are functions, or for a Question the wrong answers themselves.
+    """
+
+    def __init__(self, name: str, explanation: str, *forms: Any) -> None:
         self.name, self.explanation, self.forms = name, explanation, forms
 
 
 @dataclass(frozen=True)
 class Task:
-    """`signature` reads like "standardize(x, eps) -> x_hat"."""
+    """`signature` reads like "standardize(x, eps) -> x_hat".
+
+    `part` says where it is taught: an equation's number, or the name in a <!--part:name-->.
+    """
 
     signature: str
+    part: str = field(default="", kw_only=True)
 
     @property
     def name(self) -> str:
@@ -68,3 +75,11 @@ class LayerExercise(Task):
 
     right: type
     parts: Sequence[Exercise]
+
+
+@dataclass(frozen=True)
+class Question(Task):
+    """Give a letter or a number. Its signature is only its name."""
+
+    right: str | float
+    mistakes: Sequence[Mistake]

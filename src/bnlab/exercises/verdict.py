@@ -41,11 +41,14 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         # The two class names keep MathJax from reading a learner's dollar signs as math.
-        message = html.escape(self.message).replace("\n", "<br>")
-        message = re.sub(r"`([^`]+)`", r"<code>\1</code>", message)
         details = f"<pre>{html.escape(self.details)}</pre>" if self.details else ""
         return (
             '<div class="mathjax_ignore tex2jax_ignore" '
             f'style="border-left:4px solid {COLORS[self.status]};padding:4px 12px">'
-            f"<b>{html.escape(self.heading)}</b><br>{message}{details}</div>"
+            f"<b>{html.escape(self.heading)}</b><br>{as_html(self.message)}{details}</div>"
         )
+
+
+def as_html(message: str) -> str:
+    """It stays text, apart from its line ends and its `code`."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(message).replace("\n", "<br>"))

@@ -125,3 +125,27 @@ def test_a_wrong_option_stops_lab_before_it_writes(given, tmp_path, monkeypatch,
     assert caught.value.code == 2
     assert "error: " in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_folder_keeps_to_its_lessons_and_lab_opens_the_first(tmp_path, monkeypatch):
+    def numbers():
+        return [path.name.split("_")[0] for path in sorted(tmp_path.glob("*.ipynb"))]
+
+    opened = []
+    monkeypatch.setattr(cli.lab, "start", lambda lesson, *_: opened.append(lesson.name[:2]))
+    main(["copy", str(tmp_path), "--no-solutions", "--lessons", "2", "01"])
+    monkeypatch.chdir(tmp_path)
+    main(["lab"])
+    assert numbers() == ["01", "02"]
+    main(["lab", "--lessons", "06a"])
+    assert (numbers(), opened) == (["01", "02", "06a"], ["01", "06"])
+    main(["copy", ".", "--lessons", "all"])
+    assert len(numbers()) == len(LESSONS)
+    assert not any('class=\\"solution' in text for text in contents(tmp_path).values())
+
+
+def test_an_unknown_lesson_is_named_before_anything_is_written(tmp_path, capsys):
+    with pytest.raises(SystemExit):
+        main(["copy", str(tmp_path / "a"), "--lessons", "01", "99"])
+    assert "no lesson '99'" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == []

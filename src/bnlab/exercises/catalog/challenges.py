@@ -71,6 +71,6 @@ def _breaking_logits(logits: Array, label: Array) -> Note:
 
 
 TASKS = [
-    Challenge("telling_batch() -> x", _telling_batch),
-    Challenge("breaking_logits() -> logits, label", _breaking_logits),
+    Challenge("telling_batch() -> x", _telling_batch, part="1.3"),
+    Challenge("breaking_logits() -> logits, label", _breaking_logits, part="6.1"),
 ]

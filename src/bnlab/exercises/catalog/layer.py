@@ -89,4 +89,4 @@ BACKWARD = _part(
 )
 
 PARTS = TRAINING, UPDATE, EVALUATION, BACKWARD
-TASKS = [LayerExercise("BatchNorm(D, eps, momentum)", nn.BatchNorm, PARTS)]
+TASKS = [LayerExercise("BatchNorm(D, eps, momentum)", nn.BatchNorm, PARTS, part="5.4")]

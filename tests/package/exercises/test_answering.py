@@ -4,7 +4,8 @@ import json
 
 import pytest
 from solutions import SOLUTIONS
-from website.in_browser import judge
+
+from bnlab.exercises.answering import judge
 
 RIGHT = SOLUTIONS["standardize"]
 USES = """def standardize(x, eps):

@@ -1,0 +1,121 @@
+"""Who handed in what: from a folder as a course system exports it, to a list of students."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from bnlab.marking import submissions
+from bnlab.marking.records import MarkingError, Student
+from bnlab.words import Note
+
+LONGEST_NAME = 200
+
+
+def students_in(folder: Path) -> tuple[list[Student], list[Note]]:
+    """The students by name, and a note on each file that belongs to none of them.
+
+    A student is one file or one folder in `folder`. An ID in a file overrules those names.
+    """
+    if not folder.is_dir():
+        raise MarkingError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
+    students: dict[str, Student] = {}
+    strays: list[Note] = []
+    for entry in sorted(_unwrapped(folder).iterdir()):
+        ids, notes = _ids_in(entry, folder)
+        is_a_folder = entry.is_dir() and not entry.is_symlink()
+        if not ids and (not is_a_folder or _is_clutter(entry.name)):
+            strays += notes
+            continue
+        given = {name.casefold(): name for name in ids.values() if name}
+        own = _clean(entry.name if is_a_folder else entry.stem) or "?"
+        usual = given.popitem()[1] if len(given) == 1 else own  # for the files with no ID
+        for name in [name or usual for name in ids.values()] or [own]:
+            students.setdefault(name.casefold(), Student(name)).notes += notes
+            notes = []
+        for path, name in ids.items():
+            students[(name or usual).casefold()].files.append(path)
+    if not any(student.files for student in students.values()):
+        raise MarkingError(f"{folder} holds no notebook and no file of answers.")
+    return [students[key] for key in sorted(students)], strays
+
+
+def called(path: Path, folder: Path) -> str:
+    """What the reports call a file."""
+    return _clean(path.relative_to(folder).as_posix(), longest=1000)
+
+
+def _ids_in(entry: Path, folder: Path) -> tuple[dict[Path, str], list[Note]]:
+    """Each submission with the ID in it, if any, and a note on each other file."""
+    ids, notes = {}, []
+    for path in _files(entry):
+        file = called(path, folder)
+        if note := _why_not_read(path, folder, file):
+            notes.append(note)
+            continue
+        try:
+            if submission := submissions.read(path, file):
+                ids[path] = _clean(submission.student)
+            else:
+                notes.append(Note("stray", file=file))
+        except submissions.UnreadableError:
+            ids[path] = ""  # it is a student's, and marking will say what is wrong
+    return ids, notes
+
+
+def _unwrapped(folder: Path) -> Path:
+    """Unpacking an export often gives one folder, with the whole class inside that."""
+    inner = _visible(folder)
+    if len(inner) != 1 or inner[0].is_symlink() or not inner[0].is_dir():
+        return folder
+    parts, deeper = _visible(inner[0]), _unwrapped(inner[0])
+    answered = Counter(name for part in parts for name in _exercises_in(part))
+    is_a_class = sum(map(Path.is_dir, parts)) > 1 or max(answered.values(), default=0) > 2
+    return deeper if is_a_class or deeper != inner[0] else folder
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [each for each in folder.iterdir() if not _is_clutter(each.name)]
+
+
+def _exercises_in(path: Path) -> set[str]:
+    with suppress(submissions.UnreadableError):
+        if not _why_not_read(path, path.parent, "") and (found := submissions.read(path, "")):
+            return (
+                {name for name, _ in found.cells.checks} if found.cells else set(found.saved or ())
+            )
+    return set()
+
+
+def _files(entry: Path) -> Iterator[Path]:
+    """A link counts as a file, so that it is named and not followed."""
+    if entry.is_symlink() or not entry.is_dir() or not os.access(entry, os.R_OK | os.X_OK):
+        yield entry
+    else:
+        for inner in sorted(entry.iterdir()):
+            yield from _files(inner)
+
+
+def _why_not_read(path: Path, folder: Path, file: str) -> Note | None:
+    if path.is_symlink():
+        return Note("link", file=file)
+    if any(map(_is_clutter, path.relative_to(folder).parts)):
+        return Note("clutter", file=file)
+    if path.suffix.lower() == ".zip":
+        return Note("zip", file=file)
+    is_ours = path.is_file() and path.suffix.lower() in submissions.SUFFIXES
+    return None if is_ours else Note("stray", file=file)
+
+
+def _is_clutter(name: str) -> bool:
+    """Such as Jupyter's .ipynb_checkpoints, which holds older versions."""
+    return name.startswith(".") or name == "__MACOSX"
+
+
+def _clean(name: str, longest: int = LONGEST_NAME) -> str:
+    """On one line. macOS writes Hangul letter by letter, and others syllable by syllable."""
+    printable = "".join(c if c.isprintable() else " " for c in unicodedata.normalize("NFC", name))
+    return re.sub(" +", " ", printable).strip()[:longest]
