@@ -83,7 +83,8 @@ IDIOMS = {  # how it looks in code or in its syntax tree, and the words that exp
     r"isinstance": "`isinstance`",
     r"deepcopy\(": "`deepcopy`",
     r"\(\*\w": "The star in",
-    r"\btry:": "`try` and `except`",
+    r"\bexcept\b": "`try` and `except`",
+    r"\bfinally:": "The `finally` part",
     r"\.normal\(": "normal distribution|`rng.normal",
     r"keyword\(value=|GeneratorExp|:z\.|:=|\bnext\(|\bmap\(|getattr": "is never explained",
 }

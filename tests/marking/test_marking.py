@@ -35,6 +35,7 @@ def answer(*lines):
 MISHAPS = {  # the answer, and what the class's page says of it
     "loop": (answer("for _ in iter(int, 1): pass"), "time limit"),
     "loop in the cell": (f"{RIGHT}\nwhile True: pass", "time limit"),
+    "plot": (f"{RIGHT}\nimport matplotlib", "library that the sandbox lacks"),
     "exit": (answer("raise SystemExit"), "tried to end Python"),
     "hard exit": (answer("import os; os._exit(0)"), "ended Python"),
     "memory": (answer("return np.ones(10**8)"), "out of memory"),
@@ -149,7 +150,7 @@ def test_the_marks(marked):
 def test_the_class_page_ranks_mistakes_and_names_all_that_went_wrong(marked):
     report = page(marked / "class.html")
     rates, mistakes, _ = report.select("table")
-    assert "17% (3)" in rates.find(string="standardize").find_parent("tr").text
+    assert "16% (3)" in rates.find(string="standardize").find_parent("tr").text
     count, words, again = (cell.text for cell in mistakes.select("tr")[1].select("td"))
     assert (count, again) == ("3", "01 · Mean and variance: Step 3: subtract and divide")
     assert words.startswith("eps outside the root")

@@ -103,7 +103,12 @@ def ran_with(number, *sources, instead=("", "")):
 
 def test_the_cures_among_the_solutions_cure():
     cures = [f"{SOLUTIONS[f'cure_{case}']}\ntry_cure('{case}', cure_{case})" for case in "abcdef"]
-    assert [text.split()[-1] for text in ran_with("14", *cures)[-6:]] == ["Cured."] * 6
+    first = "print(*[fault.code for case in 'ABCDEF' for fault in examine(case).faults[:1]])"
+    *_, faults = outputs = ran_with("14", *cures, first)
+    assert [text.split()[-1] for text in outputs[-7:-1]] == ["Cured."] * 6
+    assert (
+        faults == "stale_statistics shifted_data sorted_batches not_finite random_in_evaluation\n"
+    )
 
 
 def test_lesson_12_takes_one_token_and_leaves_no_hook_after_an_error(monkeypatch):

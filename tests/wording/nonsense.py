@@ -15,7 +15,7 @@ LETTERS = str.maketrans(string.ascii_letters, "жщюяфцчшбвгдзикл�
 PHRASES = {"say": 0} | dict.fromkeys(["Note", "Cause", "Mistake", "WrongForm"], 1)
 PHRASES |= dict.fromkeys(["Exercise", "_backward", "_part"], 1)
 PLACEHOLDER = r"\{.*?\}"
-MARKUP = r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|<!-- site:|</?[a-z][^>]*>|\]\(.*?\)"
+MARKUP = r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|<!-- site:|<!--part:\w+-->|</?[a-z][^>]*>|\]\(.*?\)"
 
 
 def garbled(text, kept=PLACEHOLDER):
@@ -61,6 +61,7 @@ def write(folder):
             if cell.cell_type == "markdown":
                 cell.source = garbled(cell.source, MARKUP)
             else:
-                cell.source = with_nonsense(cell.source, labels_in)
+                comments = re.match(r"(#.*\n)*", cell.source)[0]  # a question's choices, say
+                cell.source = garbled(comments, "# .: ") + with_nonsense(cell.source, labels_in)
         lesson.metadata.bnlab.fingerprint = fingerprint(lesson)
         nbformat.write(lesson, path)

@@ -23,9 +23,9 @@ WORDS: Phrases = {
     "raised": "Your code raised the error below, before it could be checked.",
     "undefined": "Your code must define `{name}`. Keep that name in the first line.",
     "other": "Your answer to `{name}` has an error of its own. Check that one first.",
-    "surroundings": "Here you have NumPy, your other answers, and the lesson's functions and "
-    "written-out numbers. What the lesson computed, and its other libraries, are only in the "
-    "notebook.",
+    "helper": "Your code for `{name}`, which this answer uses, has an error of its own.",
+    "surroundings": "Your code uses something that is only in the notebook. Here you have NumPy, "
+    "your other answers and the lesson's functions, but no pandas, matplotlib or PyTorch.",
 }
 LONGEST_TEXT, MOST_PRINTED = 10_000, 1_000_000  # letters
 INCIDENTS = {SystemExit: "exit", KeyboardInterrupt: "exit", MemoryError: "memory"}
@@ -38,8 +38,10 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     broken = []
     for other in given["others"]:
         starting(other["name"])
-        if _run(other, home, io.StringIO()):
+        if failure := _run(other, home, io.StringIO()):
             broken.append(other["name"])
+            if failure.crash and isinstance(failure.crash.error, ImportError):
+                absent.add(other["name"])
 
     answer, printed = given["answer"], io.StringIO()
     starting(name := answer["name"])
@@ -49,8 +51,10 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     missing = error.name if type(error) is NameError else None
     if missing in broken and missing in EXERCISES:
         found.notes.append(_note("other", name=missing))
-    elif type(error) is ModuleNotFoundError or missing in [*absent, *broken]:
-        found.notes.append(_note("surroundings"))
+    elif type(error) is ModuleNotFoundError or missing in absent:
+        found.notes = [_note("surroundings")]  # and no cause, since the answer may well be right
+    elif missing in broken:
+        found.notes = [_note("helper", name=missing)]
     found.printed["printed by the cell"] = printed.getvalue()
     return json.dumps(_result(name, found))
 
@@ -98,6 +102,8 @@ def _result(name: str, found: Finding) -> dict[str, Any]:
     verdict = worded(name, found)
     error = found.crash and found.crash.error
     incident = next((name for kind, name in INCIDENTS.items() if isinstance(error, kind)), "")
+    if any(note.kind == "surroundings" for note in found.notes):
+        incident = "library"
     if max(map(len, found.printed.values())) > MOST_PRINTED:
         incident = "output"
     causes = [

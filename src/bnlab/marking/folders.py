@@ -13,6 +13,8 @@ from bnlab.marking.records import MarkingError, Student
 from bnlab.words import Note
 
 LONGEST_NAME = 200
+# As in leeann_1001_55001_a.ipynb, and Homework_alee_attempt_2025-03-04-10-11-12_a.ipynb
+OWNER = re.compile(r"[^\W\d_]+_(LATE_)?\d{3,}(?=_\d{3,}_)|.+(?=_attempt_\d{4}(-\d\d){5})")
 
 
 def students_in(folder: Path) -> tuple[list[Student], list[Note]]:
@@ -24,14 +26,21 @@ def students_in(folder: Path) -> tuple[list[Student], list[Note]]:
         raise MarkingError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
     students: dict[str, Student] = {}
     strays: list[Note] = []
-    for entry in sorted(_unwrapped(folder).iterdir()):
-        ids, notes = _ids_in(entry, folder)
-        is_a_folder = entry.is_dir() and not entry.is_symlink()
-        if not ids and (not is_a_folder or _is_clutter(entry.name)):
+    folders_of: dict[str, str] = {}  # by ID
+    for own, entries in _grouped(sorted(_unwrapped(folder).iterdir())).items():
+        ids, notes = _ids_in(entries, folder)
+        is_a_folder = any(entry.is_dir() and not entry.is_symlink() for entry in entries)
+        if not ids and (not is_a_folder or _is_clutter(entries[0].name)):
             strays += notes
             continue
+        for path, name in ids.items() if is_a_folder else []:
+            # Each student has one folder, so the same ID in two is a copy or a slip.
+            if name and folders_of.setdefault(name.casefold(), own) != own:
+                notes.append(
+                    Note("same ID", file=called(path, folder), other=folders_of[name.casefold()])
+                )
+                ids[path] = f"{name} ({own})"
         given = {name.casefold(): name for name in ids.values() if name}
-        own = _clean(entry.name if is_a_folder else entry.stem) or "?"
         usual = given.popitem()[1] if len(given) == 1 else own  # for the files with no ID
         for name in [name or usual for name in ids.values()] or [own]:
             students.setdefault(name.casefold(), Student(name)).notes += notes
@@ -48,10 +57,28 @@ def called(path: Path, folder: Path) -> str:
     return _clean(path.relative_to(folder).as_posix(), longest=1000)
 
 
-def _ids_in(entry: Path, folder: Path) -> tuple[dict[Path, str], list[Note]]:
+def _grouped(entries: list[Path]) -> dict[str, list[Path]]:
+    """By name. Canvas and Blackboard export loose files, with the student at the start of each."""
+    owners = {
+        entry: OWNER.match(entry.name)
+        for entry in entries
+        if entry.suffix.lower() in submissions.SUFFIXES
+    }
+    counts = Counter(found[0] for found in owners.values() if found)
+    groups: dict[str, list[Path]] = {}
+    for entry in entries:
+        found, is_loose = owners.get(entry), entry in owners and not entry.is_dir()
+        name = (
+            found[0] if found and counts[found[0]] > 1 else entry.stem if is_loose else entry.name
+        )
+        groups.setdefault(_clean(name) or "?", []).append(entry)
+    return groups
+
+
+def _ids_in(entries: list[Path], folder: Path) -> tuple[dict[Path, str], list[Note]]:
     """Each submission with the ID in it, if any, and a note on each other file."""
     ids, notes = {}, []
-    for path in _files(entry):
+    for path in (path for entry in entries for path in _files(entry)):
         file = called(path, folder)
         if note := _why_not_read(path, folder, file):
             notes.append(note)
@@ -59,10 +86,10 @@ def _ids_in(entry: Path, folder: Path) -> tuple[dict[Path, str], list[Note]]:
         try:
             if submission := submissions.read(path, file):
                 ids[path] = _clean(submission.student)
-            else:
-                notes.append(Note("stray", file=file))
         except submissions.UnreadableError:
-            ids[path] = ""  # it is a student's, and marking will say what is wrong
+            if path.suffix.lower() in submissions.SUFFIXES:
+                ids[path] = ""  # it is a student's, and marking will say what is wrong
+        notes += [Note("stray", file=file)] * (path not in ids)
     return ids, notes
 
 
@@ -106,8 +133,7 @@ def _why_not_read(path: Path, folder: Path, file: str) -> Note | None:
         return Note("clutter", file=file)
     if path.suffix.lower() == ".zip":
         return Note("zip", file=file)
-    is_ours = path.is_file() and path.suffix.lower() in submissions.SUFFIXES
-    return None if is_ours else Note("stray", file=file)
+    return None if path.is_file() else Note("stray", file=file)
 
 
 def _is_clutter(name: str) -> bool:

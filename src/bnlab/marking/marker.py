@@ -33,7 +33,9 @@ def mark(folder: Path, lessons: list[Path], out: Path) -> None:
     keeping.left_before(out)
     students, strays = folders.students_in(folder)
     box = sandbox.ready()
-    report = reports.ClassReport([a.name for each in homework for a in each], reports.told(strays))
+    report = reports.ClassReport(
+        [a.name for each in homework for a in each], [("", note) for note in strays]
+    )
 
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".draft-") as scratch:
@@ -63,7 +65,7 @@ def mark(folder: Path, lessons: list[Path], out: Path) -> None:
     print(
         say(
             "Things that need a look: {count}. See {file}.",
-            count=len(report.notes),
+            count=len(report.warnings()),
             file=files["class.html"],
         )
     )
@@ -108,7 +110,7 @@ def _marked(
         student.notes.append(Note("nothing"))
     elif missing := [name for name in names if name not in best]:
         student.notes.append(Note("missing", names=", ".join(missing)))
-    absent = say("No answer was found. Its cell may have been deleted, or its name changed.")
+    absent = say("No answer to this was found in your files.")
     return [best.get(name) or Result(Verdict(name, "not attempted yet", absent)) for name in names]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from html import escape
 from urllib.parse import quote
 
+from bnlab.exercises import EXERCISES
 from bnlab.exercises.verdict import as_html
 from bnlab.marking.parts import Part, part_of
 from bnlab.marking.records import Mistake, Result, Student
@@ -22,6 +23,10 @@ NOTES: Phrases = {
     "newer format": "{file} is from a newer site. Upgrade bnlab, and mark again.",
     "damaged answer": "In {file}, the answer to {name} is damaged.",
     "damaged cell": "In {file}, cell {number} is damaged or too long.",
+    "many versions": "{file} defines {name} many times. Only the last {limit} were run.",
+    "in prose": "{file} has code for {name} in a text cell, which was not run.",
+    "same ID": "{file} has the same ID as a file in {other}. They are marked apart.",
+    "library": "{name} uses a library that the sandbox lacks. Read that answer yourself.",
     "no answers": "{file} has no answer to any of these exercises.",
     "nothing": "Nothing that can be marked was handed in.",
     "several": "{count} files count as this one student's, and the best answer in any counts: "
@@ -33,6 +38,7 @@ NOTES: Phrases = {
     "exit": "{name} tried to end Python.",
     "crash": "{name} ended Python.",
 }
+HARMLESS = "stray", "clutter"  # if they are all that a student has, "nothing" says so
 WORDS: Phrases = {
     "score": "{passed} of {count} exercises are correct.",
     "source": "From {file}:",
@@ -43,7 +49,9 @@ WORDS: Phrases = {
     "no mistakes": "No mistake with a known cause was found.",
     "part": "{lesson}: {section}",
     "notes": "What needs a look",
-    "no notes": "Every file was read, and every answer ran to its end.",
+    "no notes": "Nothing: no file is damaged, and no answer hit a limit.",
+    "passed over": "Other files, which were not read: {count}",
+    "helpers": "It ran after this code of yours",
     "students": "Students",
     "exercise": "Exercise",
     "correct": "Correct",
@@ -79,6 +87,12 @@ def student_page(student: Student, results: list[Result]) -> str:
         if result.answer:
             code = _tag("p", say(WORDS["source"], file=result.answer.file))
             code += _tag("pre", _numbered(result.answer.own.code[:10_000]))
+            helpers = [
+                each.code.strip() for each in result.answer.others if each.name not in EXERCISES
+            ]
+            code += _fold(say(WORDS["helpers"]), _tag("pre", "\n".join(helpers)[:10_000])) * bool(
+                helpers
+            )
         parts.append(f"<section>{result.verdict._repr_html_()}{code}</section>")
     return _page(student.name, parts)
 
@@ -88,7 +102,7 @@ class ClassReport:
     """It keeps counts and names, and none of the students' code."""
 
     exercises: list[str]
-    notes: list[str]
+    notes: list[tuple[str, Note]]  # each with its student's name, if it has one
     rows: list[tuple[str, list[bool]]] = field(default_factory=list)
     pages: dict[str, str] = field(default_factory=dict)  # by student
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)  # by exercise and outcome
@@ -99,7 +113,7 @@ class ClassReport:
     def add(self, student: Student, results: list[Result], page: str) -> None:
         self.rows.append((student.name, [result.verdict.passed for result in results]))
         self.pages[student.name] = page
-        self.notes += [f"{student.name}: {_told(note)}" for note in student.notes]
+        self.notes += [(student.name, note) for note in student.notes]
         for result in results:
             exercise, status = result.verdict.exercise, result.verdict.status
             self.counts[exercise, status] += 1
@@ -126,14 +140,20 @@ class ClassReport:
             [f'<a href="{quote(self.pages[name])}">{escape(name)}</a>', str(sum(passes))]
             for name, passes in self.rows
         )
+        quiet = [_whose(*each) for each in self.notes if each[1].kind in HARMLESS]
+        notes = _list(self.warnings()) or _tag("p", say(WORDS["no notes"]))
+        notes += _fold(say(WORDS["passed over"], count=len(quiet)), _list(quiet)) * bool(quiet)
         sections = {
+            "notes": notes,
             "rates": rates,
             "mistakes": mistakes if ranked else _tag("p", say(WORDS["no mistakes"])),
-            "notes": _list(self.notes) or _tag("p", say(WORDS["no notes"])),
             "students": _table(["student", "total"], totals),
         }
         body = [_tag("h2", say(WORDS[kind])) + html for kind, html in sections.items()]
         return _page(say(WORDS["class"]), [_tag("p", summary), *body])
+
+    def warnings(self) -> list[str]:
+        return [_whose(*each) for each in self.notes if each[1].kind not in HARMLESS]
 
     def _rates(self, exercise: str) -> list[str]:
         outcomes = "correct", "not right yet", "unexplained", "not attempted yet"
@@ -160,8 +180,12 @@ def _told(note: Note) -> str:
     return note.told(NOTES)
 
 
-def told(notes: Iterable[Note]) -> list[str]:
-    return list(map(_told, notes))
+def _whose(student: str, note: Note) -> str:
+    return f"{student}: {_told(note)}" if student else _told(note)
+
+
+def _fold(summary: str, html: str) -> str:
+    return f"<details>{_tag('summary', summary)}{html}</details>"
 
 
 def _numbered(code: str) -> str:

@@ -183,7 +183,7 @@ def _result(answer: Answer, interpreter: _Interpreter) -> Result:
             "message": str(message),
             "details": str(details),
             "causes": list(causes),
-            "incident": "" | "exit" | "memory" | "output" as incident,
+            "incident": "" | "exit" | "library" | "memory" | "output" as incident,
         } if status in HEADINGS and all(isinstance(cause, dict) for cause in causes):
             mistakes = tuple(
                 Mistake(*(str(c.get(f)) for f in Mistake._fields)) for c in causes[:20]

@@ -2,13 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from bnlab.course.homework import Assignment
-from bnlab.exercises.catalog import QUESTIONS
+from bnlab.exercises.catalog import EXERCISES, QUESTIONS
 from bnlab.marking.cells import Cells
 from bnlab.marking.records import Answer, Code
 from bnlab.words import Note
@@ -16,7 +17,9 @@ from bnlab.words import Note
 SUFFIXES = ".json", ".ipynb"
 FORMAT = 1  # of the site's files
 LARGEST_FILE, LONGEST_CODE = 100_000_000, 100_000  # in bytes, and in letters
-ALWAYS = "import numpy as np", "import bnlab", "from bnlab import nn"  # even if that cell is gone
+# What a notebook has, even if its first cell is gone:
+ALWAYS = "import numpy as np", "import bnlab", "from bnlab import nn", "display = print"
+MOST_VERSIONS = 20  # of one answer in a notebook
 
 
 class UnreadableError(Exception):
@@ -30,6 +33,7 @@ class Submission:
     student: str
     saved: dict[str, Any] | None = None
     cells: Cells | None = None
+    prose: str = ""  # of a notebook's text cells
 
     def answers(self, lesson: list[Assignment], wanted: Assignment, file: str) -> Iterator[Answer]:
         """Each version of the answer to `wanted`, the latest first. A question has only one."""
@@ -45,7 +49,7 @@ class Submission:
             around = tuple(Code(e.name, (*self._saved(e.name), e.stub)[0]) for e in others)
             codes = self._saved(wanted.name)
             found = [Answer(Code(wanted.name, code), around, wanted.setup, file) for code in codes]
-        yield from found[:1] if wanted.name in QUESTIONS else found
+        yield from found[: 1 if wanted.name in QUESTIONS else MOST_VERSIONS]
 
     def _saved(self, name: str) -> list[str]:
         """The code in the editor, and the last that passed. That is code too, and is run again."""
@@ -56,12 +60,20 @@ class Submission:
         return []
 
     def damage(self, file: str) -> Iterator[Note]:
-        """What is wrong with parts of it."""
+        """What is wrong with parts of it, or is left out."""
         for name in self.saved or {}:
             if not self._saved(name):
                 yield Note("damaged answer", file=file, name=name[:80])
         for number in self.cells.damaged if self.cells else []:
             yield Note("damaged cell", file=file, number=number)
+        defined = Counter(
+            name for s in (self.cells.statements if self.cells else []) for name in s.sets
+        )
+        for name in EXERCISES:
+            if defined[name] > MOST_VERSIONS:
+                yield Note("many versions", file=file, name=name, limit=MOST_VERSIONS)
+            if re.search(rf"\b(def|class) {name}\b", self.prose):
+                yield Note("in prose", file=file, name=name)
 
 
 def read(path: Path, file: str) -> Submission | None:
@@ -77,7 +89,9 @@ def read(path: Path, file: str) -> Submission | None:
     match content:
         case {"cells": list(cells)}:
             parsed = Cells([_source(cell) for cell in cells])
-            return Submission(parsed.student(), cells=parsed)
+            texts = (json.dumps(cell) for cell in cells if _source(cell) == "")
+            prose = " ".join(text for text in texts if "<details" not in text)  # no solutions
+            return Submission(parsed.student(), cells=parsed, prose=prose)
         case {"format": int(number), "answers": dict(answers)} if number == FORMAT:
             student = content.get("student")
             return Submission(str(student) if type(student) in (str, int) else "", saved=answers)

@@ -66,7 +66,7 @@ def test_an_answer_comes_with_what_it_uses_and_with_nothing_else():
     answer = "def standardize(x, eps):\n    return square(x) / root(TWO) + later()"
     assert versions(
         "%matplotlib inline\nimport pandas as pd; from math import sqrt as root\nx = train()",
-        "%%time\nONE = 1\nTWO = ONE + 1\nsquare = lambda v: v**2\nfor TWO in run(): pass",
+        "%%time\nONE = 1\nTWO = ONE + 1\nsquare = lambda v: v**2\nfor x in run(): pass",
         f"\nprint(1)\n{answer}\nplot(standardize(x, 0))\ncheck('standardize', standardize)",
         "TWO = 3\ndef later(): return 0\n!rm notes",
     ) == [
@@ -81,6 +81,37 @@ def test_an_answer_comes_with_what_it_uses_and_with_nothing_else():
             ],
         )
     ]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["total = 0\nfor v in [1, 2]: total += v\ntotal /= 2\nstandardize = total", "total = 9"],
+        [
+            "import numpy as np\nnp.seterr(nonsense)\nb = np.zeros(2)\nb[1] = 1.5",
+            "standardize = b[1]",
+        ],
+        ["b = []\nb.append(3)\n%time standardize = b[0]\nstandardize = standardize / 2"],
+        ["standardize = 1.5", "standardize = None\ncheck('standardize', standardize)"],
+        ["standardize = None\ncheck('standardize', 3 / 2)"],
+        ["class A: pass", "A.value = 1.5", "standardize = A.value"],
+    ],
+)
+def test_what_changes_a_value_runs_too(cells):
+    own, others = versions(*cells)[0]
+    exec("\n".join([*others, own]), home := {})
+    assert home["standardize"] == 1.5
+
+
+def test_other_systems_exports_and_a_copied_id(tmp_path):
+    for name in ("lee_1001_551_", "HW 1_al_attempt_2025-03-04-10-11-12_"):
+        notebook_file(tmp_path / f"{name}01.ipynb")
+        notebook_file(tmp_path / f"{name.replace('551', '552')}02.ipynb", "02")
+    notebook_file(tmp_path / "lee_1002_553_01.ipynb")
+    notebook_file(tmp_path / "Ann" / "Copy of 01", "01", "student = 17")
+    notebook_file(tmp_path / "Bob" / "01.ipynb.txt", "01", "student = 17")
+    expected = {"lee_1001": 2, "HW 1_al": 2, "lee_1002_553_01": 1, "17": 1, "17 (Bob)": 1}
+    assert found(tmp_path) == (expected, [])
 
 
 def test_odd_ways_to_answer():

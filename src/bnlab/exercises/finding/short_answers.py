@@ -30,7 +30,9 @@ def mark_short_answer(question: Question, given: object) -> Finding:
 
 
 def _letter(given: object) -> str | None:
-    found = re.fullmatch(r"\W*([a-d])\W*", given.lower()) if isinstance(given, str) else None
+    found = (
+        re.fullmatch(r"\W*([a-d])(\W*|[:)] .*)", given.lower()) if isinstance(given, str) else None
+    )
     return found[1] if found else None
 
 

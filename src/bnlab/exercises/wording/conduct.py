@@ -7,7 +7,7 @@ CONDUCT: Phrases = {
     "not a letter": 'Give the letter of one choice, in quotes, as in "a".',
     "not a number": "Give one number, such as 0.25 or -3.",
     "right answer": "That is right.",
-    "another answer": "That is not it. The hint below may help.",
+    "another answer": "That is not it. The lesson's hint may help.",
     "right": "It gave the right answer on all {count} test inputs.",
     "untouched": "In `{function}`, replace `raise NotImplementedError` with your code.",
     "untouched: part": "`{function}` raises NotImplementedError, given `{argument}` of shape "

@@ -188,7 +188,7 @@ def _number(code: Code, node: Node, number: float) -> Edits:
     for name in code.names_at(node):
         if type(code.values.get(name)) in ((float, np.float64) if number % 1 else (int,)):
             yield code.edit("fixed number", 1.1 * LIKELY, node, name, (number, name))
-    for axis in (0, 1) if number > 1 and type(number) is int else ():
+    for axis in (0, 1) if number > 1 and type(number) is int and code.names_at(node) else ():
         new = f"{code.names_at(node)[0]}.shape[{axis}]"
         yield code.edit("fixed number", 1.3 * LIKELY, node, new, (number, axis))
 
