@@ -1,7 +1,7 @@
 /** A JupyterLab extension for bnlab's lessons alone. It imports nothing, so it needs no build. */
 
 {
-  const STYLE = `[data-jp-theme-light="false"] .bnlab-lesson .jp-RenderedImage img[alt] {
+  const STYLE = `[data-jp-theme-light="false"] .bnlab-lesson .jp-RenderedImage img {
     filter: invert(0.93) hue-rotate(180deg);
   }`;
 
