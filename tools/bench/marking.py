@@ -40,7 +40,7 @@ def write_class(folder: Path, size: int) -> None:
             return f"{name} = {question.right if luck < RIGHT else question.mistakes[0].forms[0]!r}"
         if luck < RIGHT + BLANK:
             return right[name] if luck < RIGHT else stub
-        return rng.choice([each["source"] for each in wrong if each["exercise"] == name])
+        return rng.choice([each["source"] for each in wrong if each["exercise"] == name] or [stub])
 
     for student in range(size):
         (home := folder / f"student {student}").mkdir(parents=True)

@@ -39,7 +39,7 @@ CAPTIONS: Phrases = {
     "y": "γ × x̂ + β",
     "dy": "invented here; later layers supply it",
     "backward": "arriving gradient × local slope",
-    "dvar": "the same, with s = √(σ² + ε)",
+    "dvar": "s is the root of σ² + ε",
     "dmu": "× 0, since the deviations add up to 0",
     "dx": "direct + variance + mean",
     "total": "total: {total}",

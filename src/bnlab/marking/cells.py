@@ -5,6 +5,7 @@ So the lesson's experiments do not run, and nor do the student's own trials and 
 
 import ast
 import re
+from collections.abc import Iterator
 
 from bnlab.marking.records import Code
 from bnlab.marking.statements import STAR, Statement, statements
@@ -28,24 +29,22 @@ class Cells:
                     return str(given)
         return ""
 
-    def versions(self, name: str, lesson: list[str]) -> list[tuple[Code, tuple[Code, ...]]]:
+    def versions(self, name: str, lesson: list[str]) -> Iterator[tuple[Code, tuple[Code, ...]]]:
         """Each definition of the answer with what it needs: the last first, but stubs after all.
 
         `lesson` names its fellow exercises. In another lesson, the name may mean something else.
         """
         checked = {exercise for exercise, _ in self.checks}
         if checked and checked.isdisjoint(lesson):
-            return []
+            return
         aliases = {given for exercise, given in self.checks if exercise == name} | {name}
-        found = []
         for place in self._by_preference(len(self.statements)):
             for alias in sorted(self.statements[place].sets & aliases):
                 own = self._life(alias, place, len(self.statements))
                 lines = [self.statements[place].code]
                 lines += [self.statements[later].code.lstrip("\n") for later in own[1:]]
                 lines += [f"{name} = {alias}"] * (alias != name)
-                found.append((Code(name, "\n".join(lines)), self._needed_by(own)))
-        return list(dict.fromkeys(found))
+                yield Code(name, "\n".join(lines)), self._needed_by(own)
 
     def _by_preference(self, at: int) -> list[int]:
         """Where to look for a name that is used there: upwards, and then from the end."""

@@ -54,21 +54,12 @@ def mark(folder: Path, lessons: list[Path], out: Path) -> None:
 
     for old, new in renamed.items():
         print(say("Kept {old}, which has been edited. The new one is {new}.", old=old, new=new))
-    files = {name: out / renamed.get(name, name) for name in ("marks.csv", "class.html")}
+    marks, page = (str(out / renamed.get(name, name)) for name in ("marks.csv", "class.html"))
     print(
-        say(
-            "Students marked: {count}. The marks are in {file}.",
-            count=len(students),
-            file=files["marks.csv"],
-        )
+        say("Students marked: {count}. The marks are in {file}.", count=len(students), file=marks)
     )
-    print(
-        say(
-            "Things that need a look: {count}. See {file}.",
-            count=len(report.warnings()),
-            file=files["class.html"],
-        )
-    )
+    odd = len(report.warnings())
+    print(say("Things that need a look: {count}. See {file}.", count=odd, file=page))
 
 
 def _each(

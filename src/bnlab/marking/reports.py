@@ -20,6 +20,7 @@ NOTES: Phrases = {
     "garbled": "{file} is damaged: it is cut short or garbled.",
     "cannot open": "{file} cannot be opened: {reason}.",
     "too large": "{file} was not read: it has over {limit} MB.",
+    "too long": "{file} was not read: it has over {limit} statements.",
     "newer format": "{file} is from a newer site. Upgrade bnlab, and mark again.",
     "damaged answer": "In {file}, the answer to {name} is damaged.",
     "damaged cell": "In {file}, cell {number} is damaged or too long.",

@@ -4,6 +4,7 @@ import ast
 import re
 import symtable
 import warnings
+from tokenize import TokenError
 from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -33,7 +34,7 @@ def statements(text: str) -> list[Statement]:
         with warnings.catch_warnings(action="ignore"):
             python = _as_python(text)
             return [_statement(node, python.split("\n")) for node in ast.parse(python).body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except (SyntaxError, TokenError, ValueError, RuntimeError, MemoryError):
         return [Statement(text, {a or b for a, b in DEFINITION.findall(text)}, set(), set())]
 
 

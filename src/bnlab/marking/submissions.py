@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ FORMAT = 1  # of the site's files
 LARGEST_FILE, LONGEST_CODE = 100_000_000, 100_000  # in bytes, and in letters
 # What a notebook has, even if its first cell is gone:
 ALWAYS = "import numpy as np", "import bnlab", "from bnlab import nn", "display = print"
+MOST_STATEMENTS = 2000  # ten times what the longest lesson has
 MOST_VERSIONS = 20  # of one answer in a notebook
 
 
@@ -39,7 +41,9 @@ class Submission:
         """Each version of the answer to `wanted`, the latest first. A question has only one."""
         if self.cells:
             versions = self.cells.versions(wanted.name, [each.name for each in lesson])
-            found = [Answer(own, others, ALWAYS, file) for own, others in versions]
+            found = [
+                Answer(own, others, ALWAYS, file) for own, others in islice(versions, MOST_VERSIONS)
+            ]
         else:
             # As on the page: the answers below run first, so that a name means what it did above.
             place = lesson.index(wanted)
@@ -49,7 +53,7 @@ class Submission:
             around = tuple(Code(e.name, (*self._saved(e.name), e.stub)[0]) for e in others)
             codes = self._saved(wanted.name)
             found = [Answer(Code(wanted.name, code), around, wanted.setup, file) for code in codes]
-        yield from found[: 1 if wanted.name in QUESTIONS else MOST_VERSIONS]
+        yield from found[:1] if wanted.name in QUESTIONS else found
 
     def _saved(self, name: str) -> list[str]:
         """The code in the editor, and the last that passed. That is code too, and is run again."""
@@ -89,6 +93,8 @@ def read(path: Path, file: str) -> Submission | None:
     match content:
         case {"cells": list(cells)}:
             parsed = Cells([_source(cell) for cell in cells])
+            if len(parsed.statements) > MOST_STATEMENTS:
+                raise UnreadableError(Note("too long", file=file, limit=MOST_STATEMENTS))
             texts = (json.dumps(cell) for cell in cells if _source(cell) == "")
             prose = " ".join(text for text in texts if "<details" not in text)  # no solutions
             return Submission(parsed.student(), cells=parsed, prose=prose)

@@ -114,6 +114,37 @@ def test_other_systems_exports_and_a_copied_id(tmp_path):
     assert found(tmp_path) == (expected, [])
 
 
+def test_no_cell_can_stop_the_reading(rng):
+    pieces = [
+        "def standardize(x):",
+        "\n",
+        "    ",
+        "(",
+        ")",
+        "%",
+        "%%time",
+        "!",
+        "?",
+        "'''",
+        "\\",
+        ";",
+    ]
+    pieces += [
+        "\0",
+        "\ud800",
+        "\f",
+        "check('standardize', ",
+        "x = 1",
+        "return",
+        "@",
+        "await x",
+        ">>> ",
+    ]
+    for _ in range(1500):
+        versions("".join(pieces[k] for k in rng.integers(len(pieces), size=rng.integers(1, 9))))
+    assert len(versions("%a\n" * 600 + "def standardize(): pass")) == 1
+
+
 def test_odd_ways_to_answer():
     assert versions("def standardize(x:\ncheck('standardize', standardize)")[0][0].endswith("ize)")
     assert versions("def mine(x): pass", "check('standardize', mine)")[0][0].endswith("ze = mine")
