@@ -10,6 +10,7 @@ NODE_MODULES := web/node_modules/.package-lock.json
 FRAMEWORK_LESSONS := notebooks/11_frameworks.ipynb notebooks/12_in_real_networks.ipynb \
 	notebooks/14_your_own_model.ipynb
 OFFLINE_LESSONS := $(filter-out $(FRAMEWORK_LESSONS),$(sort $(wildcard notebooks/*.ipynb)))
+EDITIONS := $(wildcard notebooks/*/*.ipynb)
 LESSONS ?= $(OFFLINE_LESSONS) $(FRAMEWORK_LESSONS)
 PYTEST := $(BIN)/python -m pytest --nbval --nbval-current-env -n auto
 CPU_TORCH := $(BIN)/python -m pip install torch --no-deps --retries 1 \
@@ -19,7 +20,7 @@ TESTED := tests/frameworks/versions.txt
 # pip installs a copy of the package. These commands run the working tree.
 export PYTHONPATH := $(CURDIR)/src
 
-.PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks bench site site-light serve
+.PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks translations bench site site-light serve
 
 # After a pull, the installed copy follows, for whoever opens the lessons in another way.
 # That needs the network. Without it, the lessons open all the same.
@@ -36,7 +37,7 @@ test: $(VENV)/installed-course
 
 # The slowest come first, so that no core is left waiting at the end.
 test-all: site test
-	$(PYTEST) $(FRAMEWORK_LESSONS) tests/install tests/released tests/browser tests/rerun \
+	$(PYTEST) $(FRAMEWORK_LESSONS) $(EDITIONS) tests/install tests/released tests/browser tests/rerun \
 		tests/site tests/marking tests/wording tests/builder tests/frameworks
 
 test-oldest:
@@ -58,6 +59,9 @@ frameworks: $(VENV)/installed-frameworks
 
 notebooks: $(VENV)/installed-course $(if $(filter $(FRAMEWORK_LESSONS),$(LESSONS)),$(VENV)/installed-pinned)
 	$(BIN)/python tools/refresh_notebooks.py $(LESSONS)
+
+translations: $(VENV)/installed-course
+	PYTHONPATH=src:tools $(BIN)/python -m translations $(NEW)
 
 site: $(VENV)/installed-pinned $(NODE_MODULES)
 	PYTHONPATH=src:tools $(BIN)/python -m website $(SITE_OPTIONS)

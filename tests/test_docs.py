@@ -8,7 +8,7 @@ from course import ROOT
 
 from bnlab.exercises import EXERCISES, QUESTIONS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/teaching.md"])

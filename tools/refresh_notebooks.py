@@ -1,16 +1,19 @@
-"""Run notebooks and store their outputs: python tools/refresh_notebooks.py NOTEBOOK..."""
+"""Run lessons in each language, and store their outputs: refresh_notebooks.py NOTEBOOK..."""
 
 import os
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
 from bnlab.claims import STRICT
-from bnlab.course.notebooks import fingerprint, is_edited, stamp
+from bnlab.course.editions import edition, saved_edition
+from bnlab.course.notebooks import as_bytes, fingerprint, is_edited, stamp
 from bnlab.course.saving import drop_dead_widgets, is_only_a_widget
+from bnlab.words import ENGLISH, in_language, language, languages
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -19,11 +22,11 @@ METADATA = {
 
 
 def refresh(path: Path) -> None:
-    """Rewrite one notebook. If its cells have changed, its revision goes up by one.
+    """Rewrite a lesson in the current language. If its cells have changed, its revision goes up.
 
     If a cell or a claim fails, the file is left as it was.
     """
-    notebook = nbformat.read(path, as_version=4)
+    notebook = nbformat.reads(as_bytes(edition(path)).decode(), as_version=4)
     NotebookClient(
         notebook,
         kernel_name="python3",
@@ -34,8 +37,11 @@ def refresh(path: Path) -> None:
     ).execute()
 
     revision = stamp(notebook)["revision"] + is_edited(notebook)
-    stamped = {"bnlab": {"revision": revision, "fingerprint": fingerprint(notebook)}}
-    notebook.metadata = nbformat.from_dict(METADATA | stamped)
+    stamped = {"revision": revision, "fingerprint": fingerprint(notebook)}
+    if language() != ENGLISH:
+        stamped["language"], path = language(), saved_edition(path)
+        path.parent.mkdir(exist_ok=True)
+    notebook.metadata = nbformat.from_dict(METADATA | {"bnlab": stamped})
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if not is_only_a_widget(output)]
@@ -49,7 +55,8 @@ def refresh(path: Path) -> None:
 
 if __name__ == "__main__":
     os.environ[STRICT] = "1"
-    for name in sys.argv[1:]:
+    for name, code in product(sys.argv[1:], os.environ.get("LANGUAGES", "").split() or languages()):
         start = time.perf_counter()
-        refresh(Path(name))
-        print(f"{name}: {time.perf_counter() - start:.0f} s")
+        with in_language(code):
+            refresh(Path(name))
+        print(f"{name} ({code}): {time.perf_counter() - start:.0f} s")

@@ -39,7 +39,6 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: "22"
-      - run: sudo apt-get update && sudo apt-get install -y fonts-nanum
       - run: make lint
       - run: make test-all # which builds site/, and drives it in the runner's Chrome
       - uses: actions/upload-pages-artifact@v4

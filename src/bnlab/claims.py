@@ -29,8 +29,12 @@ def claim(words: str, holds: ArrayLike) -> None:
     answers = np.asarray(holds)
     if not isinstance(words, str) or answers.dtype != bool or answers.size == 0:
         raise TypeError(
-            'A claim takes words and then a comparison, as in claim("x is positive", x > 0). '
-            f"It was given {words!r} and {holds!r}."
+            say(
+                'A claim takes words and then a comparison, as in claim("x is positive", x > 0). '
+                "It was given {words!r} and {holds!r}.",
+                words=words,
+                holds=holds,
+            )
         )
     if answers.all():
         show(f"✓ {words}")

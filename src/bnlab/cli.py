@@ -7,9 +7,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from bnlab.course import lab, notebooks
-from bnlab.course.copying import DEFAULT_FOLDER, copy_course, default_folder, first_lesson
+from bnlab.course import copying, lab, notebooks
 from bnlab.course.handouts import HandoutError
+from bnlab.words import ENGLISH, in_language, languages, say
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -17,11 +17,14 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows, a log may have no Hangul
         sys.stdout.reconfigure(errors="backslashreplace")
     options = _parse(sys.argv[1:] if arguments is None else arguments)
-    folder = _expanded(options.folder) if options.folder else default_folder()
+    folder = _expanded(options.folder) if options.folder else copying.default_folder()
     if options.command == "mark":
-        _mark(folder, options.lessons, _expanded(options.out))
+        with in_language(options.language or ENGLISH):
+            _mark(folder, options.lessons, _expanded(options.out))
     else:
-        _copy(folder, options)
+        found = copying.language_in(folder)
+        with in_language(options.language or (found if found in languages() else ENGLISH)):
+            _copy(folder, options)
 
 
 def _mark(folder: Path, lessons: list[Path], out: Path) -> None:
@@ -33,26 +36,31 @@ def _mark(folder: Path, lessons: list[Path], out: Path) -> None:
     except MarkingError as error:
         sys.exit(f"bnlab: {error}")
     except OSError as error:
-        sys.exit(f"bnlab: cannot use {error.filename2 or error.filename}: {error.strerror}")
+        file = error.filename2 or error.filename
+        sys.exit(say("bnlab: cannot use {file}: {reason}", file=file, reason=error.strerror))
     except KeyboardInterrupt:
-        sys.exit("bnlab: interrupted. Any earlier marks are as they were.")
+        sys.exit(say("bnlab: interrupted. Any earlier marks are as they were."))
 
 
 def _copy(folder: Path, options: argparse.Namespace) -> None:
     trouble = ""
     try:
-        copy_course(folder, not options.no_solutions, options.lessons)
+        copying.copy_course(folder, not options.no_solutions, options.lessons)
     except OSError as error:
-        reason = "it is a file, not a folder" if folder.is_file() else error.strerror
-        trouble = f"bnlab: cannot write to {folder}: {reason}"
+        reason = say("it is a file, not a folder") if folder.is_file() else error.strerror
+        trouble = say("bnlab: cannot write to {folder}: {reason}", folder=folder, reason=reason)
     except HandoutError as error:
         sys.exit(f"bnlab: {error}")
     except KeyboardInterrupt:
-        sys.exit("bnlab: interrupted. Run the command again to write the remaining lessons.")
+        sys.exit(say("bnlab: interrupted. Run the command again to write the remaining lessons."))
 
-    if options.command == "lab" and (lesson := first_lesson(folder, options.lessons)):
+    lesson = copying.first_lesson(copying.own_folder(folder), options.lessons)
+    if options.command == "lab" and lesson:
         if trouble:
-            print(f"{trouble}. Opening the lessons that are there.", file=sys.stderr)
+            print(
+                say("{trouble}. Opening the lessons that are there.", trouble=trouble),
+                file=sys.stderr,
+            )
         lab.start(lesson, options.for_lab or [])
     elif trouble:
         sys.exit(trouble)
@@ -96,7 +104,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
         metavar="DIR",
         type=Path,
         nargs="?",
-        help=f"default: the course that you are in, or else {DEFAULT_FOLDER}",
+        help=f"default: the course that you are in, or else {copying.DEFAULT_FOLDER}",
     )
     for command in (copy, serve):
         command.add_argument(
@@ -105,12 +113,18 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
             help="leave out the exercises' solutions, now and later, and keep their hints",
         )
         add_lessons_option(command, "only these lessons, such as 01 02")
+        command.add_argument(
+            "--language",
+            choices=languages(),
+            help="default: that of the lessons in DIR, or else en",
+        )
     mark = commands.add_parser("mark", help="mark the homework in DIR, in a sandbox")
     mark.add_argument(
         "folder", metavar="DIR", type=Path, help="a file or a folder for each student"
     )
     add_lessons_option(mark, "the lessons whose exercises were set, such as 01 02", required=True)
     mark.add_argument("--out", required=True, type=Path, help="the folder for marks and feedback")
+    mark.add_argument("--language", choices=languages(), help="that of the pages; default: en")
     if arguments[:1] == ["lab"]:  # JupyterLab takes a while to load
         lab.add_options(serve, arguments)
     return parser.parse_args(arguments)

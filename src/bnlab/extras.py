@@ -26,14 +26,14 @@ class DownloadError(UnavailableError, RuntimeError):
 
 def require_frameworks() -> None:
     """Raise an error that gives the install command, unless the `frameworks` extra is installed."""
-    _require("11", "the `frameworks` extra", _wanted("bnlab", "frameworks"))
+    _require("11", say("the `frameworks` extra"), _wanted("bnlab", "frameworks"))
 
 
 def require_torch() -> None:
     """The same for the `torch` extra, which has no TensorFlow and no Keras."""
     # An installed `transformers` ignores a PyTorch that is older than it asks for.
     for_transformers = _wanted("transformers", "torch") if _version("transformers") else []
-    _require("12", "the `torch` extra", _wanted("bnlab", "torch") + _torch(for_transformers))
+    _require("12", say("the `torch` extra"), _wanted("bnlab", "torch") + _torch(for_transformers))
 
 
 def require_pytorch() -> None:
@@ -49,20 +49,23 @@ def download(model: str, revision: str, files: list[str]) -> Path:
         paths = [hf_hub_download(model, file, revision=revision) for file in files]
     except Exception as error:  # a connection can fail in many ways
         host = urlsplit(constants.ENDPOINT).hostname
-        raise DownloadError(
-            f"Could not download {model} from {host}: {_cause(error)}\n\n"
-            f"Check your connection, that your network lets {host} through, and that the disk has "
-            "room. Then choose Run All Cells again. Files that arrived are kept." + _meanwhile("12")
-        ) from None
+        told = say(
+            "Could not download {model} from {host}: {cause}\n\nCheck your connection, that your "
+            "network lets {host} through, and that the disk has room. Then choose Run All Cells "
+            "again. Files that arrived are kept.",
+            model=model,
+            host=host,
+            cause=_cause(error),
+        )
+        raise DownloadError(told + _meanwhile("12")) from None
     return Path(paths[0]).parent
 
 
 def _cause(error: BaseException) -> str:
     """The hub's library wraps the cause in advice of its own. A file may be on another host."""
     if (response := getattr(error, "response", None)) is not None:
-        return (
-            f"{urlsplit(str(response.url)).hostname} answered with status {response.status_code}."
-        )
+        host, status = urlsplit(str(response.url)).hostname, response.status_code
+        return say("{host} answered with status {status}.", host=host, status=status)
     if error.__cause__:
         return _cause(error.__cause__)
     return f"{type(error).__name__}: {str(error)[:200]}"
@@ -89,20 +92,21 @@ def _require(lesson: str, needs: str, wanted: list[Requirement]) -> None:
     if lines:
         commands.append(f"%pip install {' '.join(lines.values())}")
     faults = {each.name: fault for each, fault in unmet}
-    raise MissingExtraError(
-        f"This lesson needs {needs}: {', '.join(faults.values())}. Run this in a new cell, "
-        "and then choose Kernel > Restart Kernel and Run All Cells:\n"
-        + "".join(f"\n    {command}" for command in commands)
-        + _meanwhile(lesson)
+    told = say(
+        "This lesson needs {needs}: {faults}. Run this in a new cell, and then choose Kernel > "
+        "Restart Kernel and Run All Cells:",
+        needs=needs,
+        faults=", ".join(faults.values()),
     )
+    raise MissingExtraError("\n    ".join([f"{told}\n", *commands]) + _meanwhile(lesson))
 
 
 def _fault(wanted: Requirement) -> str:
     if find_spec(wanted.name.replace("-", "_")) is None:
-        return f"{wanted.name} is missing"
+        return say("{name} is missing", name=wanted.name)
     found = _version(wanted.name)
     is_old = found and not wanted.specifier.contains(found, prereleases=True)
-    return f"{wanted.name} {found} is too old" if is_old else ""
+    return say("{name} {version} is too old", name=wanted.name, version=found) if is_old else ""
 
 
 def _version(name: str) -> str | None:

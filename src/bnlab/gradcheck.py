@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats, require_finite
+from bnlab.words import say
 
 
 def numerical_gradient(f: Callable[[Array], Any], x: ArrayLike, step: float = 1e-5) -> Array:
@@ -31,10 +32,18 @@ def numerical_gradient(f: Callable[[Array], Any], x: ArrayLike, step: float = 1e
         below[index] -= step
         distance = above[index] - below[index]
         if distance == 0:
-            raise ValueError(f"A step of {step} is too small to change the value {point[index]}.")
+            raise ValueError(
+                say(
+                    "A step of {step} is too small to change the value {point}.",
+                    step=step,
+                    point=point[index],
+                )
+            )
         rise = np.asarray(f(above) - f(below))
         if rise.size != 1:
-            raise ValueError(f"f must return one number, not an array of shape {rise.shape}.")
+            raise ValueError(
+                say("f must return one number, not an array of shape {shape}.", shape=rise.shape)
+            )
         gradient[index] = rise.item() / distance
     return gradient
 
@@ -54,11 +63,22 @@ def check_gradient(
     """
     claimed, measured = as_floats(gradient, "gradient"), numerical_gradient(f, x)
     if claimed.shape != measured.shape:
-        raise AssertionError(f"The gradient has shape {claimed.shape}, not {measured.shape}.")
+        raise AssertionError(
+            say(
+                "The gradient has shape {shape}, not {measured_shape}.",
+                shape=claimed.shape,
+                measured_shape=measured.shape,
+            )
+        )
     gap = np.abs(claimed - measured)
     if not gap.max() <= tolerance * max(np.abs(measured).max(), 0.01):
         worst = np.unravel_index(gap.argmax(), gap.shape)
         raise AssertionError(
-            f"At index {[int(i) for i in worst]} the formula gives {claimed[worst]:.7g}, "
-            f"but finite differences give {measured[worst]:.7g}."
+            say(
+                "At index {place} the formula gives {claimed:.7g}, but finite differences give "
+                "{measured:.7g}.",
+                place=[int(i) for i in worst],
+                claimed=claimed[worst],
+                measured=measured[worst],
+            )
         )

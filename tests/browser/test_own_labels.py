@@ -1,4 +1,4 @@
-"""A reader's own labels in JupyterLab. This needs a font with Hangul, such as fonts-nanum."""
+"""A reader's own labels in JupyterLab."""
 
 import nbformat
 from course import lesson, read

@@ -1,6 +1,7 @@
 """`bnlab mark` with its real sandbox, on one invented class that has every kind of student."""
 
 import csv
+import json
 import os
 import socket
 import subprocess
@@ -10,14 +11,17 @@ from urllib.parse import unquote
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
-from course import LESSONS, read
+from course import LESSONS, lesson, read
 from handing_in import EPS_OUTSIDE, RIGHT, notebook_file, site_file
 from solutions import SOLUTIONS
+from translations.faults import english_in
 
 from bnlab.cli import main
+from bnlab.course.editions import edition
 from bnlab.course.homework import assignments
 from bnlab.exercises import EXERCISES, QUESTIONS, check
 from bnlab.marking import parts, sandbox
+from bnlab.words import in_language
 
 pytestmark = pytest.mark.xdist_group("marking")
 
@@ -193,6 +197,28 @@ def test_every_worked_solution_passes_from_either_kind_of_file(tmp_path):
     main([*arguments[:3], "01", *arguments[4:]])
     assert (tmp_path / "out" / "marks.csv").read_text() == "my own marks"
     assert "standardize" in (tmp_path / "out" / "marks (new 1).csv").read_text()
+
+
+def test_korean_work_and_korean_pages_give_the_same_marks(tmp_path):
+    with in_language("ko"):
+        korean = json.dumps(edition(lesson("01")))
+    stub = 'def standardize(x, eps):\\n", "    raise NotImplementedError'
+    assert stub in korean
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "lab.ipynb").write_text(korean.replace(stub, json.dumps(EPS_OUTSIDE)[1:-1]))
+    site_file(tmp_path / "in" / "site.json", standardize=RIGHT, batch_statistics="raise SystemExit")
+    for code in ("en", "ko"):
+        folders = [str(tmp_path / "in"), "--out", str(tmp_path / code)]
+        main(["mark", *folders, "--lessons", "01", "--language", code])
+    assert passes(tmp_path / "en") == {"lab": set(), "site": {"standardize"}}
+    assert (tmp_path / "ko/marks.csv").read_bytes() == (tmp_path / "en/marks.csv").read_bytes()
+    report = page(tmp_path / "ko" / "class.html")
+    assert report.find("code", string="eps outside the root")
+    assert "01 · 평균과 분산" in report.text
+    for each in map(page, (tmp_path / "ko").rglob("*.html")):
+        for tag in each.select("code, pre, style"):
+            tag.decompose()
+        assert (each.html["lang"], english_in(each.text)) == ("ko", None)
 
 
 def test_a_helper_that_never_ends_costs_only_the_answer_that_needs_it(tmp_path, monkeypatch):

@@ -60,11 +60,11 @@ def test_no_file_has_a_solution(site):
 
 
 def test_it_has_those_lessons_and_no_link_to_another(site):
-    assert [path.stem[:2] for path in sorted(site.glob("**/[0-9][0-9]*_*.*"))] == ["01", "03"] * 2
-    for page in site.glob("*.html"):
+    assert [path.stem[:2] for path in sorted(site.glob("**/[0-9][0-9]*_*.*"))] == ["01", "03"] * 4
+    for page in site.rglob("*.html"):
         for link in BeautifulSoup(page.read_text("utf-8"), "html.parser").select("a[href]"):
             address = urlsplit(link["href"])
-            assert address.scheme or (site / address.path).exists(), (page.name, link)
+            assert address.scheme or (page.parent / address.path).exists(), (page.name, link)
 
 
 def test_the_marker_agrees_with_the_site(site, tmp_path):

@@ -14,7 +14,6 @@ from playwright.sync_api import expect
 from visiting import LAPTOP, OPEN_FOLDS, PAGES, PHONE, SITE
 
 AXE = ROOT / "web" / "node_modules" / "axe-core" / "axe.min.js"
-each_page = pytest.mark.parametrize("name", PAGES)
 
 # The smallest letters in any explorer, and the most that any still is shrunk.
 SIZES = """() => {
@@ -44,17 +43,19 @@ def test_every_lesson_and_every_page_of_the_manual_is_in_the_contents():
         assert soup(after[:-5]).select_one("a.prev-page")["href"] == before
 
 
-@each_page
+@pytest.mark.parametrize("name", [*PAGES, *(f"ko/{name}" for name in PAGES)])
 def test_no_link_is_broken(name):
     broken = []
     for tag in soup(name).select("a[href], link[href], [src], [srcset]"):
         address = urlsplit(tag.get("href") or tag.get("src") or tag.get("srcset"))
         if address.scheme == "https" and tag.name == "a":
             continue
-        file = SITE / (address.path or f"{name}.html")
+        page = SITE / f"{name}.html"
+        file = (page.parent / address.path).resolve() if address.path else page
         found = not address.netloc and file.is_file() and file.is_relative_to(SITE)
         if not found or (
-            address.fragment and not soup(file.stem).find(id=unquote(address.fragment))
+            address.fragment
+            and not soup(file.relative_to(SITE).with_suffix("")).find(id=unquote(address.fragment))
         ):
             broken.append(address.geturl())
     assert broken == []
@@ -82,8 +83,11 @@ def test_a_lesson_is_whole_and_says_nothing_that_needs_jupyterlab(path):
     assert re.findall(r"\$|\*\*|site:|\((?:P|[1-9]\d?)\.\d\)", words.text) == []
 
 
-@each_page
-@pytest.mark.parametrize(("width", "theme"), [(PHONE, "dark"), (LAPTOP, "light")])
+@pytest.mark.parametrize(
+    ("name", "width", "theme"),
+    [(name, *view) for name in PAGES for view in [(PHONE, "dark"), (LAPTOP, "light")]]
+    + [(f"ko/{name}", PHONE, "light") for name in PAGES if name[0].isdigit() or name == "index"],
+)
 def test_a_page_fits_and_axe_finds_nothing_serious(visitor, name, width, theme):
     with visitor(width, color_scheme=theme) as me:
         page = me.open(name)
@@ -92,6 +96,8 @@ def test_a_page_fits_and_axe_finds_nothing_serious(visitor, name, width, theme):
         letters, scale = page.evaluate(SIZES)
         assert letters >= 9
         assert scale >= 0.8
+        if name.startswith("ko/") and name[3:5] not in ("01", "in"):
+            return  # their elements are those of the English
         page.add_script_tag(path=AXE)
         found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]

@@ -1,4 +1,4 @@
-"""Record what the project on PYTHONPATH does, apart from what it says: behaviour.py FOLDER"""
+"""Record what the project on PYTHONPATH does, apart from what it says: behaviour.py DIR LANG"""
 
 import ast
 import json
@@ -23,13 +23,20 @@ from website import lesson, markdown, running
 import bnlab
 from bnlab import clinic
 from bnlab.course.copying import copy_course
+from bnlab.course.editions import edition
 from bnlab.course.notebooks import lessons
 from bnlab.exercises import EXERCISES, answering, check
 from bnlab.figures import Picture
 
 FOLDER = Path(sys.argv[1])
+bnlab.set_language(sys.argv[2])
 SPOILS = [("self.x_hat", "x_hat"), ("if training:", "if True:"), ("/ (m - 1)", "/ m"), ("", "")]
+KEPT = "class", "data-name", "href"
 said = []
+
+
+def lesson_at(path):
+    return nbformat.reads(json.dumps(edition(path)), 4)
 
 
 def verdicts():
@@ -57,7 +64,7 @@ def verdicts_on_the_site():
         "x = (",
         "print(1)",
     ]:
-        request = {"setup": ["import numpy as np"], "others": others}
+        request = {"setup": ["import numpy as np"], "others": others, "language": sys.argv[2]}
         request["answer"] = {"name": "standardize", "code": code}
         verdict = json.loads(answering.judge(json.dumps(request), lambda name: None))
         said.append(verdict["message"])
@@ -86,7 +93,7 @@ def colours():
         said.extend(control.label for control in explorer.controls.values())
     for path in (path for path in lessons() if path.name[:2] in ("01", "03", "13")):
         names = {}
-        for cell in (c for c in nbformat.read(path, 4).cells if c.cell_type == "code"):
+        for cell in (c for c in lesson_at(path).cells if c.cell_type == "code"):
             *first, last = ast.parse(cell.source).body
             exec(compile(ast.Module(first, []), "cell", "exec"), names)
             shown = (eval if isinstance(last, ast.Expr) else exec)(ast.unparse(last), names)
@@ -109,13 +116,16 @@ def pages():
     hook = f"__import__('website.drawing').drawing.draw_into({str(FOLDER)!r})"
     parser = MarkdownIt().enable("table").use(dollarmath_plugin).use(markdown.for_the_site, {})
     for path in lessons():
-        notebook = running.run(path, hook) if path.name[:2] == "01" else nbformat.read(path, 4)
+        notebook = running.run(path, hook) if path.name[:2] == "01" else lesson_at(path)
         for cell in notebook.cells if path.name[:2] != "01" else []:
             cell.get("outputs", []).clear()
         text = re.sub(r"(?s)````\{raw\} html\n(.*?)\n````", r"\1", lesson.page(notebook, path.name))
         page = BeautifulSoup(parser.render(text), "html.parser")
+        for addition in page.select("hr, hr + p"):  # what an edition says of itself
+            addition.extract()
         tags = page.select(":not(svg *)")
-        yield path.name, [(t.name, t.get("class"), t.get("data-name"), t.get("href")) for t in tags]
+        tags = [tag for tag in tags if tag.name != "code" and "math" not in tag.get("class", "")]
+        yield path.name, sorted(f"{t.name} {[t.get(a) for a in KEPT]}" for t in tags)
 
 
 PARTS = verdicts, verdicts_on_the_site, faults, colours, handouts, pages

@@ -7,13 +7,11 @@ import string
 
 import nbformat
 from course import ROOT
+from translations.phrases import in_python
 
 from bnlab.course.notebooks import fingerprint
 
 LETTERS = str.maketrans(string.ascii_letters, "жщюяфцчшбвгдзиклпнмэьъйыёњ" * 2)
-# Which argument of these calls is a phrase.
-PHRASES = {"say": 0} | dict.fromkeys(["Note", "Cause", "Mistake", "WrongForm"], 1)
-PHRASES |= dict.fromkeys(["Exercise", "_backward", "_part"], 1)
 PLACEHOLDER = r"\{.*?\}"
 MARKUP = r"```.*?```|`.*?`|\$\$.*?\$\$|\$.*?\$|<!-- site:|<!--part:\w+-->|</?[a-z][^>]*>|\]\(.*?\)"
 
@@ -25,12 +23,9 @@ def garbled(text, kept=PLACEHOLDER):
 
 def phrases_in(tree):
     """The parts of a module that are phrases, with the messages of its errors."""
+    yield from in_python(tree)
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Name(name), arguments) if name in PHRASES:
-                yield from arguments[PHRASES[name] :][:1]
-            case ast.AnnAssign(annotation=ast.Name("Phrases"), value=ast.Dict(values=phrases)):
-                yield from phrases
             case ast.Raise(ast.Call(args=[ast.JoinedStr(parts)])) | ast.Raise(ast.Call(args=parts)):
                 yield from parts
 

@@ -5,5 +5,5 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 WEB = ROOT / "web"
 WORK = ROOT / "build" / "site"
-RUNS = WORK / "runs"  # the lessons, as the last build ran them
+RUNS = WORK / "runs"  # the lessons, as the last build ran them; other languages in folders
 KEPT = ROOT / "build" / "kept-runs"  # for later builds, as long as their code stays the same

@@ -6,32 +6,52 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from translations.phrases import in_scripts
 
+from bnlab.course.editions import notice
 from bnlab.course.handouts import remove_solutions
 from bnlab.course.notebooks import as_bytes, lessons, read
+from bnlab.course.passages import in_prose
 from bnlab.explorers.engine.theme import dark_rules
-from bnlab.words import Phrases, say
+from bnlab.words import ENGLISH, Phrases, in_language, language, say
 from website import ROOT, WEB, lesson, markdown, markup
 from website.drawing import EXPLORER
 from website.formulas import TAG
 
-MANUAL = "installing website troubleshooting api clinic teaching performance contributing"
+MANUAL = (
+    "installing website troubleshooting api clinic teaching translating performance contributing"
+)
 TITLES: Phrases = {
     "overview": "Overview",
+    "installing": "Installing",
+    "website": "The website",
+    "troubleshooting": "Troubleshooting",
+    "api": "API",
+    "clinic": "Diagnosing a model",
+    "teaching": "Teaching",
+    "translating": "Translating",
+    "performance": "Performance",
+    "contributing": "Contributing",
+    "changelog": "Changelog",
     "digits": "The digits",
     "search": "Search",
 }  # in the contents
 PARTS = {"start": "00", "core": "01", "electives": "07"}  # each with its first lesson
 CAPTIONS: Phrases = {"start": "Start", "core": "Core", "electives": "Electives", "manual": "Manual"}
 FRONT_EXPLORER = "02_scale_and_shift"  # the front page shows this lesson's first
-TRY_IT = (
-    "**Try it now.** The dotted outline is a batch of numbers, normalized to mean 0 and spread 1. "
-    "Drag γ and β, the two numbers that a network learns for it."
-)
+WORDS: Phrases = {
+    "try it": "**Try it now.** The dotted outline is a batch of numbers, normalized to mean 0 and "
+    "spread 1. Drag γ and β, the two numbers that a network learns for it."
+}
 
 
 def write(
-    source: Path, chosen: list[Path], runs: Path, python: dict[str, Any], solutions: bool
+    source: Path,
+    chosen: list[Path],
+    runs: Path,
+    python: dict[str, Any],
+    solutions: bool,
+    codes: list[str],
 ) -> None:
     def content(path: Path) -> bytes:
         notebook = read(path)
@@ -42,10 +62,12 @@ def write(
     notebooks = {
         path.stem: nbformat.reads(content(runs / path.name).decode(), 4) for path in chosen
     }
-    manual = {ROOT / "README.md": "overview"}
+    own = ROOT / f"README.{language()}.md"
+    manual = {own if own.is_file() else ROOT / "README.md": "overview"}
     manual |= {ROOT / "docs" / f"{name}.md": name for name in MANUAL.split()}
     manual |= {ROOT / "CHANGELOG.md": "changelog", ROOT / "src/bnlab/datasets/digits.md": "digits"}
-    pages = {path.name: "" for path in lessons()}  # a link to one that is left out becomes text
+    # A link to a page that is left out becomes text.
+    pages = {path.name: "" for path in [*lessons(), *ROOT.glob("README*.md")]}
     pages |= {path.name: f"{name}.md" for path, name in manual.items()}
     pages |= {path.name: f"{path.stem}.md" for path in chosen}
 
@@ -68,8 +90,21 @@ def write(
     tex = {name: "".join(markdown.formulas(texts[name])) for name in notebooks}
     equations = {tag: name for name in notebooks for tag in TAG.findall(tex[name])}
     course = {"exercises": exercises, "equations": equations, "python": python}
-    (source / "course.json").write_text(json.dumps(course))
+    in_english = []
+    if language() != ENGLISH:
+        course["words"] = {phrase: say(phrase) for phrase in in_scripts()}
+        in_english = [name for path, name in manual.items() if path != own]
+    context = {"others": [_switch(c) for c in codes if c != language()], "in_english": in_english}
+    (source / "context.json").write_text(json.dumps(context))
+    (source / "course.json").write_text(json.dumps(course, separators=(",", ":")))
     (source / "pages.json").write_text(json.dumps(pages))
+
+
+def _switch(code: str) -> tuple[str, str, str]:
+    """Another language: its code, the way to its pages from ours, and what it calls itself."""
+    folder = "../" * (language() != ENGLISH) + f"{code}/" * (code != ENGLISH)
+    with in_language(code):
+        return code, folder, say("English")
 
 
 def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> str:
@@ -99,16 +134,14 @@ def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> st
     trial = ""
     if FRONT_EXPLORER in notebooks:
         explorer = lesson.outputs_of(notebooks[FRONT_EXPLORER], EXPLORER)[0]
-        trial = f"{say(TRY_IT)}\n\n{lesson.raw(markup.explorer(explorer))}"
-    return (
-        (WEB / "front.md")
-        .read_text("utf-8")
-        .format(
-            trial=trial,
-            first=next(iter(notebooks)),
-            contents="\n\n".join(contents),
-            answers=lesson.raw(markup.answer_file()),
-        )
+        trial = f"{say(WORDS['try it'])}\n\n{lesson.raw(markup.explorer(explorer))}"
+    page = in_prose((WEB / "front.md").read_text("utf-8"), lambda passage: say(passage.text))
+    return page.format(
+        notice=notice() * (language() != ENGLISH),
+        trial=trial,
+        first=next(iter(notebooks)),
+        contents="\n\n".join(contents),
+        answers=lesson.raw(markup.answer_file()),
     )
 
 

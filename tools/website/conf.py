@@ -11,6 +11,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.writers.html5 import HTML5Translator
 
+from bnlab.words import ENGLISH, Phrases, say, set_language
 from website.markdown import for_the_site
 
 project = html_title = "bnlab"
@@ -21,6 +22,7 @@ myst_heading_anchors = 3
 smartquotes = False  # the text is as in the notebook
 
 html_theme = "furo"
+templates_path = ["templates"]
 pygments_dark_style = "a11y-dark"
 html_copy_source = html_use_index = html_show_copyright = False
 html_css_files = ["site.css", "dark.css"]
@@ -38,6 +40,20 @@ html_theme_options = {
         "color-brand-content": "#6cb8e8",
         "color-brand-visited": "#6cb8e8",
     },
+}
+
+# What the templates ask gettext for. The theme comes with no translations.
+THEME: Phrases = {
+    "skip": "Skip to content",
+    "contents": "On this page",
+    "next": "Next",
+    "previous": "Previous",
+    "home": "Home",
+    "search": "Search",
+    "credit": "Made with ",
+    "credit, continued": '<a href="https://www.sphinx-doc.org/">Sphinx</a> and ',
+    "switch": "Language",
+    "manual": "This page of the manual is only in English.",
 }
 
 
@@ -69,8 +85,16 @@ def setup(app: Sphinx) -> None:
     def add_folders(app: Sphinx, config: Config) -> None:
         config.html_static_path = [str(app.srcdir / "static")]
         config.html_extra_path = [str(app.srcdir / "extra")]
+        config.html_context = json.loads((app.srcdir / "context.json").read_bytes())
+        if config.language != ENGLISH:
+            set_language(config.language)
+            app.add_css_file("translated.css", priority=900)
+
+    def add_words(app: Sphinx, page: str, template: str, context: dict[str, Any], _: Any) -> None:
+        context["gettext"] = say
 
     app.connect("config-inited", add_folders)
+    app.connect("html-page-context", add_words)
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))  # search.py
     app.add_source_parser(Parser, override=True)
     app.set_translator("html", Writer)

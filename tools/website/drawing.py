@@ -9,6 +9,7 @@ import gzip
 import hashlib
 import json
 import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,7 @@ from bnlab.experiments import in_parallel
 from bnlab.explorers import Explorer
 from bnlab.explorers.engine.svg import with_own_ids
 from bnlab.figures.picture import NARROW, Picture, redrawn
+from website import training
 
 PICTURE, EXPLORER, CLAIM = (
     f"application/x.bnlab.{k}+json" for k in ("picture", "explorer", "claim")
@@ -31,11 +33,16 @@ MANY_FRAMES, SHARES = 1000, 16
 LETTERS_PER_FILE = 300_000  # of frames, before they are compressed
 
 
-def draw_into(folder: str) -> None:
-    """From now on, this kernel shows pictures and explorers by writing them to `folder`."""
+def draw_into(folder: str, trained: str = "") -> None:
+    """From now on, this kernel shows pictures and explorers by writing them to `folder`.
+
+    What it trains is kept in `trained`, or is taken from there.
+    """
+    keep = partial(training.keep_in, Path(trained or folder, "trained"))
+    keep()
     formatter = get_ipython().display_formatter.mimebundle_formatter
     formatter.for_type(Picture, partial(_picture, Path(folder)))
-    formatter.for_type(Explorer, partial(_explorer, Path(folder)))
+    formatter.for_type(Explorer, partial(_explorer, Path(folder), keep))
     claims.show = lambda line: display({CLAIM: {"line": line}}, raw=True)
 
 
@@ -70,13 +77,13 @@ def _still(folder: Path, encoded: str) -> dict[str, Any]:
     return {"file": name, "width": across // 2, "height": down // 2}
 
 
-def _explorer(folder: Path, explorer: Explorer) -> dict[str, Any]:
+def _explorer(folder: Path, keep: Callable[[], None], explorer: Explorer) -> dict[str, Any]:
     controls = [
         {"kind": c.kind, "label": c.label, "names": c.names, "start": c.values.index(c.start)}
         for c in explorer.controls.values()
     ]
     both = explorer, redrawn(explorer, NARROW)
-    wide, narrow = map(partial(_layout, folder), both, _frames(*both))
+    wide, narrow = map(partial(_layout, folder), both, _frames(*both, keep))
     walk, layouts = _walk(explorer), {"wide": wide, "narrow": narrow}
     return {EXPLORER: {"alt": explorer.picture.alt, "controls": controls, "walk": walk, **layouts}}
 
@@ -91,13 +98,14 @@ def _walk(explorer: Explorer) -> list[tuple[int, int, str, str]]:
     return moves
 
 
-def _frames(wide: Explorer, narrow: Explorer) -> list[list[str]]:
+def _frames(wide: Explorer, narrow: Explorer, keep: Callable[[], None]) -> list[list[str]]:
     """Every frame in each layout. If there are many, each core draws its share anew."""
     states, make = list(wide.states()), vars(wide).get("_again")
     if len(states) < MANY_FRAMES or make is None:
         return [[each.frame(**state) for state in states] for each in (wide, narrow)]
 
     def draw(share: list[dict[str, Any]]) -> list[list[str]]:
+        keep()
         both = (fresh := make()), redrawn(fresh, NARROW)
         return [[each.frame(**state) for state in share] for each in both]
 

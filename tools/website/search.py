@@ -1,12 +1,14 @@
 """Index the built pages with Pagefind, and note where each term is taught."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from bs4 import BeautifulSoup
 
+from bnlab.words import Phrases, say
 from website import WEB
 
 NOT_INDEXED = (
@@ -14,7 +16,10 @@ NOT_INDEXED = (
     ".download-lesson, .search-page, .lessons, .output, details.solution, details.code"
 )
 LONGEST_TERM = 4  # words
-ALSO = {"ε": "01", "γ": "02", "β": "02", "batch norm layer norm": "04"}  # taught, but never in bold
+# Taught, but never in bold:
+LETTERS = {"ε": "01", "γ": "02", "β": "02"}
+ALSO: Phrases = {"04": "batch norm layer norm"}
+IN_ENGLISH = re.compile(r"\(([a-zA-Z -]+)\)")  # as it follows a term in another language
 
 
 def write_index(site: Path) -> None:
@@ -28,13 +33,14 @@ def write_index(site: Path) -> None:
 
 def terms(site: Path) -> list[tuple[str, str]]:
     """A lesson sets a term in bold where it teaches it. Each, with its address, in course order."""
-    found = [
-        (term, page.name) for term, number in ALSO.items() for page in site.glob(f"{number}_*")
-    ]
+    also = LETTERS | {say(term): number for number, term in ALSO.items()}
+    found = [(term, page.name) for term, n in also.items() for page in site.glob(f"{n}_*")]
     for page in sorted(site.glob("[0-9]*.html")):
         article = BeautifulSoup(page.read_text("utf-8"), "html.parser").article
         for bold in article.select("section :is(p, li) > strong:not(details *, .output *)"):
             if len(bold.text.split()) <= LONGEST_TERM and not bold.select(".katex"):
                 heading = bold.find_parent("section").find(["h1", "h2", "h3"])
-                found.append((bold.text, f"{page.name}#{heading.get('id', '')}".rstrip("#")))
+                address = f"{page.name}#{heading.get('id', '')}".rstrip("#")
+                english = IN_ENGLISH.match(str(bold.next_sibling))
+                found += [(term, address) for term in (bold.text, english and english[1]) if term]
     return found

@@ -2,7 +2,7 @@
 
 import type { Answer } from "./answers";
 import * as answers from "./answers";
-import { course, find, reason } from "./page";
+import { course, find, reason, say } from "./page";
 
 const SHOWN_LINES = 8; // of each side, in the question about a conflict
 
@@ -10,10 +10,10 @@ const STUDENT = "bnlab-student"; // the key of the name that was last given
 
 function download(box: HTMLInputElement): string {
   const [count, student] = [answers.all().size, box.value.trim()];
-  if (!count) return "You have written no answer yet.";
+  if (!count) return say("You have written no answer yet.");
   if (!student) {
     box.focus();
-    return "First type your name or ID, so that the file says whose it is.";
+    return say("First type your name or ID, so that the file says whose it is.");
   }
   try {
     localStorage.setItem(STUDENT, student);
@@ -24,7 +24,7 @@ function download(box: HTMLInputElement): string {
   );
   link.download = `bnlab-answers-${student.replace(/[^\p{L}\p{N}]+/gu, "-")}.json`;
   link.click();
-  return `Answers in ${link.download}: ${count}.`;
+  return say("Answers in {file}: {count}.", { file: link.download, count });
 }
 
 /** Whether the code is more than nothing, and more than the exercise's starting code. */
@@ -45,9 +45,11 @@ function merged(name: string, mine: Answer | undefined, given: Answer): Answer {
   const passed = mine.passed ?? given.passed;
   if (!isWork(name, given.code) || given.code === mine.code) return { code: mine.code, passed };
   if (!isWork(name, mine.code)) return { code: given.code, passed };
-  const question =
-    `Replace your code for ${name} with the file's? Cancel keeps yours.\n\n` +
-    `Yours:\n${excerpt(mine.code)}\n\nThe file's:\n${excerpt(given.code)}`;
+  const question = say(
+    "Replace your code for {name} with the file's? Cancel keeps yours.\n\n" +
+      "Yours:\n{mine}\n\nThe file's:\n{given}",
+    { name, mine: excerpt(mine.code), given: excerpt(given.code) },
+  );
   if (!confirm(question)) return { code: mine.code, passed };
   return { code: given.code, passed: given.passed ?? mine.passed };
 }
@@ -62,11 +64,10 @@ function restore(text: string): string {
     } catch {} // what this version cannot read is left as it is, and its exercise says why
     (answer?.code === given.code ? loaded : kept).push(name);
   }
-  return (
-    `Answers loaded: ${loaded.length}.` +
-    (kept.length ? ` Your own are kept for: ${kept.join(", ")}.` : "") +
-    (loaded.some(answers.isUnsaved) ? " This browser will not store them." : "")
-  );
+  const told = [say("Answers loaded: {count}.", { count: loaded.length })];
+  if (kept.length) told.push(say("Your own are kept for: {names}.", { names: kept.join(", ") }));
+  if (loaded.some(answers.isUnsaved)) told.push(say("This browser will not store them."));
+  return told.join(" ");
 }
 
 export function offerFile(holder: HTMLElement): void {
@@ -86,7 +87,10 @@ export function offerFile(holder: HTMLElement): void {
     try {
       status.textContent = restore(await file.text());
     } catch (error) {
-      status.textContent = `${file.name} is no file of answers that this page can read: ${reason(error)}. Nothing has changed.`;
+      status.textContent = say(
+        "{file} is no file of answers that this page can read: {reason}. Nothing has changed.",
+        { file: file.name, reason: reason(error) },
+      );
     }
     chooser.value = "";
   };

@@ -4,6 +4,8 @@
  * Each answer has its own key, so that one tab cannot overwrite another's work on other exercises.
  */
 
+import { say } from "./page";
+
 export interface Answer {
   code: string;
   /** The last code that passed. It stays when the learner goes on to break the answer. */
@@ -31,11 +33,13 @@ function parse(text: string): Record<string, unknown> {
   try {
     data = Object(JSON.parse(text));
   } catch {
-    throw new Error("it is not JSON");
+    throw new Error(say("it is not JSON"));
   }
   if (data.format === FORMAT) return data;
   throw new Error(
-    Number(data.format) > FORMAT ? "it is from a newer version of this site" : "it has no format",
+    Number(data.format) > FORMAT
+      ? say("it is from a newer version of this site")
+      : say("it has no format"),
   );
 }
 
@@ -44,7 +48,7 @@ function asAnswer(data: unknown): Answer {
   if (typeof code === "string" && (passed === null || typeof passed === "string")) {
     return { code, passed };
   }
-  throw new Error("an answer in it is incomplete");
+  throw new Error(say("an answer in it is incomplete"));
 }
 
 /** Throws if something is stored that this version cannot read. */
@@ -93,6 +97,6 @@ export function asFile(student: string): string {
 /** Throws unless the whole file can be read. */
 export function fromFile(text: string): Map<string, Answer> {
   const { answers } = parse(text);
-  if (typeof answers !== "object" || answers === null) throw new Error("it has no answers");
+  if (typeof answers !== "object" || answers === null) throw new Error(say("it has no answers"));
   return new Map(Object.entries(answers).map(([name, data]) => [name, asAnswer(data)]));
 }

@@ -1,13 +1,14 @@
 /** The two curves of a race, as SVG. Their colours are in race.css. */
 
 import type { Race } from "./messages";
+import { say } from "./page";
 
 const HEIGHT = 300;
 const [LEFT, RIGHT, TOP, BOTTOM] = [44, 14, 52, 42];
 const HIGHEST = 3; // guessing gives an error of 2.3
 const LINES = [
-  ["without", "no norm"],
-  ["yours", "your BatchNorm"],
+  ["without", say("no norm")],
+  ["yours", say("your BatchNorm")],
 ];
 
 function shape(tag: string, attributes: Record<string, string | number>, words = ""): SVGElement {
@@ -21,7 +22,7 @@ export function chart({ steps, errors }: Race, width: number): SVGElement {
   const x = (step: number) => LEFT + (step / steps) * (width - LEFT - RIGHT);
   const y = (error: number) =>
     HEIGHT - BOTTOM - (Math.min(error, HIGHEST) / HIGHEST) * (HEIGHT - BOTTOM - TOP);
-  const title = "The error on each batch";
+  const title = say("The error on each batch");
   const svg = shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": title });
   svg.append(shape("text", { x: width / 2, y: 16, class: "title" }, title));
   for (let error = 0; error <= HIGHEST; error++) {
@@ -31,9 +32,9 @@ export function chart({ steps, errors }: Race, width: number): SVGElement {
   for (let step = 0; step <= steps; step += 50) {
     svg.append(shape("text", { x: x(step), y: y(0) + 16 }, String(step)));
   }
-  svg.append(shape("text", { x: x(steps / 2), y: HEIGHT - 6 }, "step"));
+  svg.append(shape("text", { x: x(steps / 2), y: HEIGHT - 6 }, say("step")));
   const upright = `translate(14 ${y(HIGHEST / 2)}) rotate(-90)`;
-  svg.append(shape("text", { transform: upright }, "cross-entropy"));
+  svg.append(shape("text", { transform: upright }, say("cross-entropy")));
   LINES.forEach(([name, words], side) => {
     const points = errors.map((pair, step) => `${x(step).toFixed(1)},${y(pair[side]).toFixed(1)}`);
     const left = width / 2 - 125 + 110 * side;

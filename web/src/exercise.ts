@@ -4,7 +4,7 @@ import * as answers from "./answers";
 import { Box } from "./box";
 import { Editor } from "./editor";
 import type { Code, Verdict } from "./messages";
-import { course, element, find, reason } from "./page";
+import { course, element, find, reason, say } from "./page";
 import { judge, warmUp } from "./python";
 import { offerRace } from "./race";
 import { verdictBox } from "./verdict";
@@ -38,12 +38,14 @@ export class Exercise {
     ];
     this.editor = holder.matches(".question")
       ? new Box(place, this.name, this.stub, on)
-      : new Editor(place, `Your code for ${this.name}`, on);
+      : new Editor(place, say("Your code for {name}", { name: this.name }), on);
     this.editor.load(this.stub);
     this.part(".check").onclick = () => this.check();
     for (const reset of holder.querySelectorAll<HTMLElement>(".reset")) {
-      reset.onclick = () => this.replace(this.stub, "the starting code");
-      this.part(".back").onclick = () => this.replace(this.passed ?? "", "your answer that passed");
+      reset.onclick = () =>
+        this.replace(this.stub, say("Replace your code with the starting code?"));
+      this.part(".back").onclick = () =>
+        this.replace(this.passed ?? "", say("Replace your code with your answer that passed?"));
     }
     const untouched = {
       setup: this.setup,
@@ -80,9 +82,9 @@ export class Exercise {
     if (!this.unreadable) answers.save(this.name, { code: this.editor.code, passed: this.passed });
   }
 
-  private replace(code: string, words: string): void {
+  private replace(code: string, question: string): void {
     const losesNothing = [code, this.stub, this.passed].includes(this.editor.code);
-    if ((losesNothing && !this.unreadable) || confirm(`Replace your code with ${words}?`)) {
+    if ((losesNothing && !this.unreadable) || confirm(question)) {
       this.unreadable = "";
       this.editor.replace(code);
       this.part(".verdict").replaceChildren();
@@ -103,18 +105,24 @@ export class Exercise {
     const hasMovedOn = this.passed !== null && this.passed !== this.editor.code;
     this.part(".plain").textContent = this.editor.code; // for print
     this.holder.querySelector(".back")?.toggleAttribute("hidden", !hasMovedOn);
-    this.part(".passes").textContent = this.passed
-      ? `✓ Passed${hasMovedOn || this.hasFailed ? " earlier" : ""}`
-      : "";
+    const passed = hasMovedOn || this.hasFailed ? say("✓ Passed earlier") : say("✓ Passed");
+    this.part(".passes").textContent = this.passed ? passed : "";
     this.part(".warning-line").textContent = this.warning();
   }
 
   private warning(): string {
     if (this.unreadable) {
-      return `Your saved answer cannot be read: ${this.unreadable}. It is left as it is, and what you type is not saved. Reload the page, or choose Start again to replace it.`;
+      return say(
+        "Your saved answer cannot be read: {reason}. It is left as it is, and what you type is " +
+          "not saved. Reload the page, or choose Start again to replace it.",
+        { reason: this.unreadable },
+      );
     }
     return answers.isUnsaved(this.name)
-      ? "This browser will not store your code. Download your answers, at the end of the page, before you leave."
+      ? say(
+          "This browser will not store your code. Download your answers, at the end of the " +
+            "page, before you leave.",
+        )
       : "";
   }
 
@@ -125,8 +133,8 @@ export class Exercise {
   }
 
   private async judged(): Promise<Verdict> {
-    const [bar, words] = [document.createElement("progress"), element("span", "Checking …")];
-    bar.ariaLabel = "Progress";
+    const [bar, words] = [document.createElement("progress"), element("span", say("Checking …"))];
+    bar.ariaLabel = say("Progress");
     this.part(".verdict").replaceChildren(element("p", bar, " ", words));
 
     // The answers below go first, so that a name means what it last meant above this exercise.
@@ -136,7 +144,10 @@ export class Exercise {
       .map((other) => other.answer);
     const { answer, setup } = this;
     const verdict = await judge({ setup, others, answer }, (share) => {
-      const now = share < 1 ? `Loading Python (${MEGABYTES} MB) …` : "Starting Python …";
+      const now =
+        share < 1
+          ? say("Loading Python ({size} MB) …", { size: MEGABYTES })
+          : say("Starting Python …");
       if (words.textContent !== now) words.textContent = now;
       if (share < 1) bar.value = share;
       else bar.removeAttribute("value");
@@ -147,7 +158,7 @@ export class Exercise {
     this.hasFailed = !verdict.passed;
     const box = verdictBox(verdict);
     if (answer.code !== this.editor.code) {
-      box.prepend(element("p", "This is about your code as it was when you pressed Check."));
+      box.prepend(element("p", say("This is about your code as it was when you pressed Check.")));
     }
     this.part(".verdict").replaceChildren(box);
     if (verdict.passed) {

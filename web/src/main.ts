@@ -2,7 +2,7 @@
 
 import { offerFile } from "./answer-file";
 import * as answers from "./answers";
-import { find } from "./page";
+import { find, say } from "./page";
 import { play } from "./player";
 import { showPasses } from "./progress";
 import * as reading from "./reading";
@@ -14,6 +14,7 @@ each(".explorer").forEach(play);
 each(".answer-file").forEach(offerFile);
 answers.watch(showPasses);
 each(".search-page").forEach(search);
+for (const button of each(".theme-toggle")) button.ariaLabel = say("Light or dark");
 reading.letKeysScroll();
 reading.letKeysOpenDrawers();
 reading.rememberFolds();
@@ -32,8 +33,9 @@ if (each(".exercise, .question").length) {
     ({ setUp }) => setUp(each(".exercise, .question")),
     () => {
       for (const holder of each(".exercise, .question")) {
-        find(holder, ".warning-line").textContent =
-          "The editor could not be loaded. Your answers are kept. Please reload the page.";
+        find(holder, ".warning-line").textContent = say(
+          "The editor could not be loaded. Your answers are kept. Please reload the page.",
+        );
       }
     },
   );

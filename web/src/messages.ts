@@ -41,7 +41,7 @@ export interface ToWorker {
   folder: string;
   files: Record<string, number>;
   call: keyof Calls;
-  request: Request;
+  request: Request & { language: string };
 }
 
 export type FromWorker =

@@ -8,6 +8,8 @@ interface Course {
   equations: Record<string, string>;
   /** The folder that holds Python, and the bytes of each file in it. */
   python: { folder: string; files: Record<string, number> };
+  /** The translation of each phrase that these scripts `say`. An English page has none. */
+  words?: Record<string, string>;
 }
 
 export function find<T extends Element = HTMLElement>(holder: ParentNode, selector: string): T {
@@ -28,3 +30,8 @@ export function reason(error: unknown): string {
 }
 
 export const course: Course = JSON.parse(find(document, "#bnlab-course").textContent);
+
+/** As in words.py: a whole sentence with named placeholders, in the page's language. */
+export function say(phrase: string, values: Record<string, string | number> = {}): string {
+  return (course.words?.[phrase] ?? phrase).replace(/\{(\w+)\}/g, (_, name) => `${values[name]}`);
+}

@@ -1,7 +1,7 @@
 /** The one player behind every explorer. It turns the controls' positions into a frame's number. */
 
 import { Frames } from "./frames";
-import { find, reason } from "./page";
+import { find, reason, say } from "./page";
 
 type Control = HTMLInputElement | HTMLSelectElement;
 
@@ -58,9 +58,9 @@ export function play(explorer: HTMLElement): void {
 
   async function draw(): Promise<void> {
     const move = ++moves;
-    const say = (words: string) => move === moves && notice.replaceChildren(words);
+    const tell = (words: string) => move === moves && notice.replaceChildren(words);
     const { name, frames, layer } = layout();
-    const slow = setTimeout(() => say("Loading …"), PATIENCE_MS);
+    const slow = setTimeout(() => tell(say("Loading …")), PATIENCE_MS);
     showValues();
     try {
       const svg = await frames.get(number(controls.map(position)));
@@ -69,9 +69,12 @@ export function play(explorer: HTMLElement): void {
       explorer.dataset.layout = name;
       notice.replaceChildren();
     } catch (error) {
-      say(
-        `This picture is out of date: the new one could not be loaded (${reason(error)}). ` +
-          "Check your connection, and move a control again or reload the page.",
+      tell(
+        say(
+          "This picture is out of date: the new one could not be loaded ({reason}). " +
+            "Check your connection, and move a control again or reload the page.",
+          { reason: reason(error) },
+        ),
       );
     } finally {
       clearTimeout(slow);

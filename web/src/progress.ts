@@ -1,7 +1,7 @@
 /** In the contents, show beside each lesson how many of its exercises have passed. */
 
 import * as answers from "./answers";
-import { course, element } from "./page";
+import { course, element, say } from "./page";
 
 export function showPasses(): void {
   const saved = answers.all();
@@ -11,9 +11,9 @@ export function showPasses(): void {
     const passed = names.filter((name) => saved.get(name)?.passed).length;
     link.querySelector(".passes")?.remove();
     if (passed) {
-      const badge = element("span", `✓ ${passed} of ${names.length}`);
+      const badge = element("span", say("✓ {passed} of {count}", { passed, count: names.length }));
       badge.className = "passes";
-      badge.title = "Exercises passed";
+      badge.title = say("Exercises passed");
       link.append(badge);
     }
   }

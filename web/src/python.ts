@@ -1,7 +1,7 @@
 /** The page's side of the worker: one call at a time, and none without an end. */
 
 import type { Calls, FromWorker, Request, ToWorker, Verdict } from "./messages";
-import { course } from "./page";
+import { course, say } from "./page";
 
 const LONGEST_RUN_S = 10;
 const LONGEST_SILENCE_S = 90; // while loading
@@ -44,42 +44,52 @@ export function call<Name extends keyof Calls>(name: Name, request: Request): Pr
 
 function ask(call: keyof Calls, request: Request): Promise<unknown> {
   const folder = new URL(`${course.python.folder}/`, location.href).href;
+  const { name } = request.answer;
+  const language = document.documentElement.lang;
   return new Promise((resolve, reject) => {
     let timer = 0;
     let running = "";
 
-    function giveUp(fate: string, message: string, details = ""): void {
+    function giveUp(heading: string, message: string, details = ""): void {
       clearTimeout(timer);
       worker?.terminate();
       worker = undefined;
-      const heading = `${request.answer.name}: ${fate}.`;
       reject(new Failure({ passed: false, heading, message, details }));
     }
 
     function fail(reason: string): void {
       if (running) {
-        const advice = "Look for a function that calls itself without end, or a huge array.";
-        giveUp("Python crashed", `${advice} Your code is kept.`, reason);
+        const advice = say(
+          "Look for a function that calls itself without end, or a huge array. Your code is kept.",
+        );
+        giveUp(say("{name}: Python crashed.", { name }), advice, reason);
       } else {
-        const advice = "Check your connection, and press Check again or reload the page.";
-        giveUp("Python could not be loaded", `Your code is kept. ${advice}`, reason);
+        const advice = say(
+          "Your code is kept. Check your connection, and press Check again or reload the page.",
+        );
+        giveUp(say("{name}: Python could not be loaded.", { name }), advice, reason);
       }
     }
 
     function tooLong(): void {
-      const whose = running === request.answer.name ? "Your code" : `Your answer to \`${running}\``;
-      giveUp(
-        "stopped",
-        `${whose} was still running after ${LONGEST_RUN_S} seconds. Look for a loop that never ` +
-          "ends. Then press Check again.",
-      );
+      const facts = { name: running, seconds: LONGEST_RUN_S };
+      const fault =
+        running === name
+          ? say("Your code was still running after {seconds} seconds.", facts)
+          : say("Your answer to `{name}` was still running after {seconds} seconds.", facts);
+      const advice = say("Look for a loop that never ends. Then press Check again.");
+      giveUp(say("{name}: stopped.", { name }), `${fault} ${advice}`);
     }
 
     function wait(): void {
       clearTimeout(timer);
       timer = running
         ? setTimeout(tooLong, LONGEST_RUN_S * 1000)
-        : setTimeout(fail, LONGEST_SILENCE_S * 1000, `No answer in ${LONGEST_SILENCE_S} seconds.`);
+        : setTimeout(
+            fail,
+            LONGEST_SILENCE_S * 1000,
+            say("No answer in {seconds} seconds.", { seconds: LONGEST_SILENCE_S }),
+          );
     }
 
     try {
@@ -88,7 +98,7 @@ function ask(call: keyof Calls, request: Request): Promise<unknown> {
       return fail(String(error));
     }
     worker.onerror = () =>
-      fail("worker.js did not arrive, or the host did not send it as JavaScript.");
+      fail(say("worker.js did not arrive, or the host did not send it as JavaScript."));
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (data.kind === "failed") return fail(data.reason);
       if (data.kind === "result") {
@@ -99,7 +109,13 @@ function ask(call: keyof Calls, request: Request): Promise<unknown> {
       else onLoading(data.share);
       wait();
     };
-    worker.postMessage({ folder, files: course.python.files, call, request } satisfies ToWorker);
+    const { files } = course.python;
+    worker.postMessage({
+      folder,
+      files,
+      call,
+      request: { ...request, language },
+    } satisfies ToWorker);
     wait();
   });
 }

@@ -4,7 +4,7 @@ import * as answers from "./answers";
 import { chart } from "./chart";
 import type { Exercise } from "./exercise";
 import type { Race } from "./messages";
-import { element, find } from "./page";
+import { element, find, say } from "./page";
 import { call, type Failure } from "./python";
 import { verdictBox } from "./verdict";
 
@@ -13,7 +13,7 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
     find(holder, part),
   );
   const bar = find<HTMLProgressElement>(holder, "progress");
-  const say = (words: string) => status.replaceChildren(element("p", words));
+  const tell = (words: string) => status.replaceChildren(element("p", words));
   let latest: Race | undefined;
   let raced: string | undefined; // the code that the chart and the status are about
   let seed = 0;
@@ -32,13 +32,13 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
   async function race(isOn: () => boolean): Promise<void> {
     const setup = JSON.parse(holder.dataset.setup ?? "");
     const request = { setup, others: [], answer: layer.answer, seed };
-    say("Checking your class first …");
+    tell(say("Checking your class first …"));
     const verdict = await layer.check();
     if (!isOn()) return;
     if (!verdict.passed) {
-      return status.replaceChildren(element("p", "Nothing was trained."), verdictBox(verdict));
+      return status.replaceChildren(element("p", say("Nothing was trained.")), verdictBox(verdict));
     }
-    say("Training …");
+    tell(say("Training …"));
     let sofar = await call("racing.begin", request);
     while (isOn()) {
       latest = sofar;
@@ -48,12 +48,15 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
         const [plain, yours] = sofar.accuracy.map((share) => (100 * share).toFixed(1));
         const [slow, fast] = [0, 1].map((side) => {
           const step = sofar.errors.findIndex((pair) => pair[side] < 0.5);
-          return step < 0 ? "never" : `at step ${step}`;
+          return step < 0 ? say("never") : say("at step {step}", { step });
         });
-        return say(
-          `Seed ${seed++}: with your layer, the error first fell below 0.5 ${fast}; with no norm, ` +
-            `${slow}. In the end, ${yours}% and ${plain}% of the validation digits were right. ` +
-            "Train again for another seed.",
+        return tell(
+          say(
+            "Seed {seed}: with your layer, the error first fell below 0.5 {fast}; with no norm, " +
+              "{slow}. In the end, {yours}% and {plain}% of the validation digits were right. " +
+              "Train again for another seed.",
+            { seed: seed++, fast, slow, yours, plain },
+          ),
         );
       }
       sofar = await call("racing.go_on", request);
@@ -76,7 +79,7 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
   stop.onclick = () => {
     turn++;
     showRunning(false);
-    say(`Stopped at step ${latest?.errors.length ?? 0}.`);
+    tell(say("Stopped at step {step}.", { step: latest?.errors.length ?? 0 }));
   };
   answers.watch(() => {
     if (raced === undefined || raced === layer.answer.code) return;
@@ -84,7 +87,7 @@ export function offerRace(holder: HTMLElement, layer: Exercise): void {
     turn++;
     showRunning(false);
     draw();
-    say("Your class has changed. Press Train to race it.");
+    tell(say("Your class has changed. Press Train to race it."));
   });
   addEventListener("resize", draw);
 }

@@ -1,5 +1,7 @@
 /** Finding one's way in a long page with folds. */
 
+import { say } from "./page";
+
 const MAY_SCROLL = "article :is(pre, .table-wrapper, .formula, .output, .saved)";
 
 /** A box that scrolls sideways must be reachable by keyboard. The others are no tab stops. */
@@ -25,6 +27,7 @@ export function letKeysOpenDrawers(): void {
   for (const button of document.querySelectorAll<HTMLLabelElement>(buttons)) {
     const toggle = button.control as HTMLInputElement;
     const drawer = toggle.id === "__toc" ? ".toc-drawer" : ".sidebar-drawer";
+    toggle.ariaLabel = toggle.id === "__toc" ? say("On this page") : say("Contents");
     Object.assign(button, { tabIndex: 0, role: "button", ariaLabel: toggle.ariaLabel });
     button.addEventListener("keydown", (event) => {
       if (!["Enter", " "].includes(event.key)) return;

@@ -1,6 +1,6 @@
 /** The search page. Pagefind finds the pages, and the lesson that teaches the term goes first. */
 
-import { element, find } from "./page";
+import { element, find, say } from "./page";
 
 interface Section {
   title: string;
@@ -19,19 +19,29 @@ interface Found {
 const FOLDER = new URL("pagefind/", location.href).href;
 const MOST_SECTIONS = 3;
 
-/** What readers type, and how the lessons write it. */
-const SPELLINGS: [RegExp, string][] = [
-  [/\b(batch|layer|group|instance|rms)norm\b/gi, "$1 norm"],
-  [/\b(vs|versus|difference between|and)\b\.?/gi, ""],
-  [/^epsilon$/i, "ε"],
-  [/^gamma$/i, "γ"],
-  [/^beta$/i, "β"],
-];
+const FILLERS = /\b(vs|versus|difference between|and)\b\.?/gi;
+const LETTERS = new Map([
+  ["epsilon", "ε"],
+  [say("epsilon"), "ε"],
+  ["gamma", "γ"],
+  [say("gamma"), "γ"],
+  ["beta", "β"],
+  [say("beta"), "β"],
+]);
 
-/** "QK-norms" and "qk norm" are the same term. */
+/** "QK-norms", "qk norm" and "qknorm" are the same term. */
 function plain(term: string): string {
   const words = term.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  return words.join(" ").replace(/s$/, "");
+  return words.join("").replace(/s$/, "");
+}
+
+/** From what readers type to how the lessons write it. Korean, too, is typed without its spaces. */
+function respelled(typed: string, terms: string[]): string {
+  const words = typed.normalize().replace(FILLERS, "").trim().split(/\s+/);
+  const apart = (word: string) =>
+    terms.find((term) => term.includes(" ") && plain(term) === plain(word)) ??
+    word.replace(/^(batch|layer|group|instance|rms)norm$/i, "$1 norm");
+  return LETTERS.get(words.join(" ").toLowerCase()) ?? words.map(apart).join(" ");
 }
 
 /** Such as "01_mean_and_variance.html#four-numbers", wherever the site is hosted. */
@@ -40,9 +50,12 @@ function address(url: string): string {
 }
 
 async function lookUp(typed: string): Promise<HTMLElement[]> {
-  const query = SPELLINGS.reduce((text, [old, ours]) => text.replace(old, ours), typed).trim();
   const pagefind = await import(`${FOLDER}pagefind.js`);
   const terms: [string, string][] = await (await fetch(`${FOLDER}terms.json`)).json();
+  const query = respelled(
+    typed,
+    terms.map(([term]) => term),
+  );
   const taughtAt = terms.find(([term]) => plain(term) === plain(query))?.[1] ?? "";
   const { results }: { results: { data(): Promise<Found> }[] } = await pagefind.search(query);
   const pages = await Promise.all(results.map((result) => result.data()));
@@ -75,13 +88,17 @@ export async function search(form: HTMLElement): Promise<void> {
   const status = find(form, "[role=status]");
   find<HTMLInputElement>(form, "input").value = query;
   if (!query) return;
-  status.textContent = "Searching …";
+  status.textContent = say("Searching …");
   try {
     const pages = await lookUp(query);
     find(form, ".results").replaceChildren(...pages);
-    status.textContent = pages.length ? `Pages found: ${pages.length}.` : "No page has that.";
+    status.textContent = pages.length
+      ? say("Pages found: {count}.", { count: pages.length })
+      : say("No page has that.");
   } catch {
-    status.textContent = "The search could not be loaded. Check your connection, and try again.";
+    status.textContent = say(
+      "The search could not be loaded. Check your connection, and try again.",
+    );
   }
 }
 

@@ -47,7 +47,8 @@ async function start(order: ToWorker): Promise<PyodideAPI> {
   });
   pyodide.setStdin({ error: true });
   const extractDir = packages(pyodide);
-  for (const name of ["numpy.zip", "bnlab.zip"]) {
+  for (const name of files.keys()) {
+    if (!name.endsWith(".zip") || name === "python_stdlib.zip") continue;
     pyodide.unpackArchive(files.get(name) as ArrayBuffer, "zip", { extractDir });
   }
   return pyodide;

@@ -4,11 +4,10 @@ They use the README's names: `model`, `train_loader`, `val_loader`, `clinic`, an
 """
 
 from collections.abc import Iterable, Iterator
-from textwrap import fill
 
 from bnlab.clinic.findings import Findings, Unregistered
 from bnlab.clinic.rules.outcome import Outcome
-from bnlab.words import Note, Phrases, say
+from bnlab.words import Note, Phrases, filled, say
 
 COMMENTS: Phrases = {
     "shuffle": "Give your DataLoader shuffle=True, and train again. Recomputing is not enough.",
@@ -109,7 +108,7 @@ def _registering(lists: list[Unregistered]) -> Iterator[str]:
 
 
 def _comment(kind: str) -> str:
-    return fill(say(COMMENTS[kind]), 67, initial_indent="# ", subsequent_indent="# ")
+    return filled(say(COMMENTS[kind]), 67, "# ", "# ")
 
 
 def _listing(names: Iterable[str], indent: int) -> str:

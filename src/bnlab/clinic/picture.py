@@ -18,7 +18,9 @@ def stored_against_measured(found: Findings) -> Picture:
     """A row for each batch norm, with a dot at its middle channel and a bar for nine in ten."""
     norms = [norm for norm in found.measured if norm.has_usable_statistics]
     if not norms:
-        raise ValueError("There is nothing to draw: no batch norm with finite statistics has run.")
+        raise ValueError(
+            say("There is nothing to draw: no batch norm with finite statistics has run.")
+        )
     picture = Picture(
         say("Each norm against the training data. A bar holds 90% of its channels"),
         say(

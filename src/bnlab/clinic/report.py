@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from html import escape
-from textwrap import fill, indent
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from bnlab.clinic import cures, rules
 from bnlab.clinic.findings import Findings, listed
 from bnlab.clinic.sentences import SENTENCES
-from bnlab.words import Phrases, say
+from bnlab.words import Phrases, filled, say
 
 if TYPE_CHECKING:
     from bnlab.figures import Picture
@@ -110,16 +110,14 @@ class Report:
         return stored_against_measured(self.findings)
 
     def __repr__(self) -> str:
-        parts = [fill(" ".join(self._opening()), 72)]
+        parts = [filled(" ".join(self._opening()), 72)]
         for number, fault in enumerate(self.faults, start=1):
             body = "\n".join(
-                [*(fill(line, 69) for line in fault.lines()), "", indent(fault.fix, "  ")]
+                [*(filled(line, 69) for line in fault.lines()), "", indent(fault.fix, "  ")]
             )
             parts.append(f"{number}. {fault.title} ({fault.code})\n{indent(body, '   ')}")
         for heading, items in self._lists():
-            bullets = [
-                fill(item, 72, initial_indent="- ", subsequent_indent="  ") for item in items
-            ]
+            bullets = [filled(item, 72, "- ", "  ") for item in items]
             parts.append("\n".join([f"{heading}:", *bullets]))
         return "\n\n".join(parts)
 

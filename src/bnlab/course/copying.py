@@ -6,13 +6,33 @@ from itertools import count
 from pathlib import Path
 
 from bnlab.course import handouts, notebooks
+from bnlab.course.editions import edition
 from bnlab.course.notebooks import Notebook, as_bytes, lessons, read, sound, stamp
 from bnlab.course.saving import drop_dead_widgets
+from bnlab.words import Phrases, language, say
 
 DEFAULT_FOLDER = Path("bnlab-course")
 EARLIER = "earlier"  # the folder for lessons that a newer revision has replaced
 HANDOUT_MARK = ".no-solutions"
 SELECTION = ".lessons"  # the numbers of the lessons in a folder that has only some
+
+TOLD: Phrases = {
+    "added": "added {name}",
+    "damaged": "kept {name}, but it is damaged: {damage}\n  a sound copy is beside it: {beside}",
+    "has solutions": "kept {name}: it is already there, WITH its solutions. Use a new folder.",
+    "skipped": "skipped {name}, which is damaged: {damage}",
+    "edited": "kept {name}: it is already there, with your edits",
+    "other language": "kept {name}: it is already there, in another language",
+    "newer": "kept {name}, but there is a newer revision: see {beside}, beside it",
+    "updated": "updated {name}: your unedited copy, with its outputs, is now in {earlier}/",
+}
+TOTALS: Phrases = {  # by whether it is a handout, and whether any lesson was kept
+    (False, False): "wrote {written} of {count} lessons to {folder}",
+    (False, True): "wrote {written} of {count} lessons to {folder}, and kept the other {kept}",
+    (True, False): "wrote {written} of {count} lessons to {folder}, without solutions",
+    (True, True): "wrote {written} of {count} lessons to {folder}, without solutions, and kept the "
+    "other {kept}",
+}
 
 
 def default_folder() -> Path:
@@ -37,11 +57,24 @@ def first_lesson(folder: Path, among: list[Path] | None = None) -> Path | None:
     return None
 
 
+def language_in(folder: Path) -> str | None:
+    """That of its first lesson, if it has any."""
+    lesson = first_lesson(folder)
+    return None if lesson is None else stamp(read(lesson))["language"]
+
+
+def own_folder(folder: Path) -> Path:
+    """If `folder` has lessons in another language, those in the reader's get one inside it."""
+    return folder if language_in(folder) in (None, language()) else folder / language()
+
+
 def copy_course(folder: Path, solutions: bool = True, only: list[Path] | None = None) -> None:
     """Write each lesson that `folder` lacks, and bring the others up to date.
 
     A folder that began with `only` some lessons keeps to those, and to any that are named later.
     """
+    if (inner := own_folder(folder)) != folder:
+        return copy_course(inner, solutions and not _is_handout(folder), only or _selection(folder))
     before = _selection(folder)
     wanted = sorted({*before, *(only or [])}) or lessons()
     originals = _originals(wanted)
@@ -63,22 +96,27 @@ def copy_course(folder: Path, solutions: bool = True, only: list[Path] | None = 
             _write(target, _for_the_reader(original, not is_handout))
             written += 1
             if not is_new:
-                print(f"added {name}")
+                _tell("added", name=name)
             continue
         try:
             theirs = read(target)
         except notebooks.DamagedError as damage:
-            print(f"kept {name}, but it is damaged: {damage}")
             beside = _write_beside(target, original, not is_handout)
-            print(f"  a sound copy is beside it: {beside.name}")
+            _tell("damaged", name=name, damage=damage, beside=beside.name)
             continue
         if not solutions and stamp(theirs)["solutions"] and handouts.solutions_in(original):
-            print(f"kept {name}: it is already there, WITH its solutions. Use a new folder.")
+            _tell("has solutions", name=name)
+        elif stamp(theirs)["language"] != language():
+            _tell("other language", name=name)
         else:
             written += _bring_up_to_date(target, theirs, original, solutions)
-    without = ", without solutions" * is_handout
-    kept = f", and kept the other {len(originals) - written}" * (written < len(originals))
-    print(f"wrote {written} of {len(wanted)} lessons to {folder}{without}{kept}")
+    kept = len(originals) - written
+    facts = {"written": written, "count": len(wanted), "folder": folder, "kept": kept}
+    print(say(TOTALS[is_handout, kept > 0], **facts))
+
+
+def _tell(kind: str, **facts: object) -> None:
+    print(say(TOLD[kind], **facts))
 
 
 def _selection(folder: Path) -> list[Path]:
@@ -91,9 +129,9 @@ def _originals(wanted: list[Path]) -> dict[str, Notebook]:
     originals = {}
     for lesson in wanted:
         try:
-            originals[lesson.name] = read(lesson)
+            originals[lesson.name] = edition(lesson)
         except notebooks.DamagedError as damage:
-            print(f"skipped {lesson}, which is damaged: {damage}")
+            _tell("skipped", name=lesson, damage=damage)
     return originals
 
 
@@ -109,18 +147,18 @@ def _bring_up_to_date(target: Path, theirs: Notebook, original: Notebook, soluti
     solutions = solutions and stamp(theirs)["solutions"]
     if new <= old or notebooks.fingerprint(theirs) == notebooks.fingerprint(original):
         if not notebooks.is_as_published(theirs):
-            print(f"kept {target.name}: it is already there, with your edits")
+            _tell("edited", name=target.name)
         return False
     if target.is_symlink() or not notebooks.is_as_published(theirs):
         beside = _write_beside(target, original, solutions)
-        print(f"kept {target.name}, but there is a newer revision: see {beside.name}, beside it")
+        _tell("newer", name=target.name, beside=beside.name)
         return False
     names = _names(target.parent / EARLIER / target.name, old)
     earlier = next(name for name in names if not os.path.lexists(name))
     earlier.parent.mkdir(exist_ok=True)
     _write(earlier, target.read_bytes())
     _write(target, _for_the_reader(original, solutions))
-    print(f"updated {target.name}: your unedited copy, with its outputs, is now in {EARLIER}/")
+    _tell("updated", name=target.name, earlier=EARLIER)
     return True
 
 

@@ -10,6 +10,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from bnlab.words import ENGLISH, say
+
 Notebook = dict[str, Any]
 
 PACKAGE = Path(__file__).parent.parent
@@ -39,10 +41,16 @@ def chosen(numbers: list[str]) -> list[Path]:
     for given in (part for number in numbers for part in number.lower().split(",") if part):
         number = re.sub(r"^(?=\d(\D|$))", "0", given).partition("_")[0]
         if number not in [*known, "all"]:
-            raise ValueError(f"there is no lesson {given!r}. They are: {' '.join(known)}")
+            raise ValueError(
+                say(
+                    "there is no lesson {given!r}. They are: {known}",
+                    given=given,
+                    known=" ".join(known),
+                )
+            )
         wanted |= set(known) if number == "all" else {number}
     if not wanted:
-        raise ValueError("no lesson is named")
+        raise ValueError(say("no lesson is named"))
     return [lesson for number, lesson in known.items() if number in wanted]
 
 
@@ -51,24 +59,24 @@ def read(path: Path) -> Notebook:
     try:
         notebook = json.loads(path.read_bytes())
     except OSError as error:
-        raise DamagedError(f"it cannot be opened ({error.strerror})") from None
+        raise DamagedError(say("it cannot be opened ({reason})", reason=error.strerror)) from None
     except ValueError:
-        raise DamagedError("it is cut short or garbled") from None
+        raise DamagedError(say("it is cut short or garbled")) from None
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
-        raise DamagedError("it has no cells")
+        raise DamagedError(say("it has no cells"))
     for number, cell in enumerate(notebook["cells"], start=1):
         match cell:
             case {"cell_type": str(), "source": str() | list() as source} if all(
                 isinstance(line, str) for line in source
             ):
                 continue
-        raise DamagedError(f"cell {number} is incomplete")
+        raise DamagedError(say("cell {number} is incomplete", number=number))
     match notebook.get("metadata"):
         case {"bnlab": dict() as ours} if isinstance(ours.get("revision", 1), int):
             return notebook
         case dict() as metadata if "bnlab" not in metadata:
             return notebook
-    raise DamagedError("its metadata is missing or garbled")
+    raise DamagedError(say("its metadata is missing or garbled"))
 
 
 def sound(path: Path) -> Notebook | None:
@@ -86,7 +94,12 @@ def as_bytes(notebook: Notebook) -> bytes:
 
 def stamp(notebook: Notebook) -> dict[str, Any]:
     """Our part of the notebook's metadata."""
-    return {"revision": 1, "solutions": True, **notebook.get("metadata", {}).get("bnlab", {})}
+    return {
+        "revision": 1,
+        "solutions": True,
+        "language": ENGLISH,
+        **notebook.get("metadata", {}).get("bnlab", {}),
+    }
 
 
 def fingerprint(notebook: Notebook) -> str:

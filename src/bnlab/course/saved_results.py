@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from bnlab.claims import STRICT
-from bnlab.course.notebooks import lessons, read
+from bnlab.course.editions import edition
+from bnlab.course.notebooks import lessons
 from bnlab.errors import ShortError
 from bnlab.words import Phrases, say
 
@@ -62,7 +63,7 @@ class StandIn:
         from bnlab.exercises import check
 
         (path,) = [path for path in lessons() if path.name.startswith(f"{lesson}_")]
-        self.shell, self.cells, self.blocked = shell, read(path)["cells"], ""
+        self.shell, self.cells, self.blocked = shell, edition(path)["cells"], ""
         # A saved result belongs to its exact code. A cell that the reader has changed runs.
         self.numbers = {"".join(cell["source"]).strip(): i for i, cell in enumerate(self.cells)}
         shell.push({"np": np, "check": check})

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bnlab.datasets.dataset import Dataset
+from bnlab.words import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,12 +22,13 @@ def coffee() -> "pd.DataFrame":
     import pandas as pd
 
     scores = {
-        "Brazil": [3, 4, 5],
-        "Colombia": [7, 8, 3],
-        "Ethiopia": [9, 8, 1],
-        "Sumatra": [1, 4, 7],
+        say("Brazil"): [3, 4, 5],
+        say("Colombia"): [7, 8, 3],
+        say("Ethiopia"): [9, 8, 1],
+        say("Sumatra"): [1, 4, 7],
     }
-    return pd.DataFrame.from_dict(scores, "index", columns=["acidity", "sweetness", "body"])
+    attributes = [say("acidity"), say("sweetness"), say("body")]
+    return pd.DataFrame.from_dict(scores, "index", columns=attributes)
 
 
 def mnist() -> Dataset:

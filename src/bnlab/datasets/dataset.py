@@ -6,6 +6,7 @@ from typing import Any
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_classes, as_floats, require_finite
 from bnlab.inputs.tables import column_names, labels_of, require_same_labels
+from bnlab.words import say
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,12 @@ class Dataset:
             object.__setattr__(self, y, classes)
         if self.x_train.shape[1:] != self.x_val.shape[1:]:
             raise ValueError(
-                f"A sample of x_train has shape {self.x_train.shape[1:]}, "
-                f"but one of x_val has shape {self.x_val.shape[1:]}."
+                say(
+                    "A sample of x_train has shape {shape}, but one of x_val has shape "
+                    "{other_shape}.",
+                    shape=self.x_train.shape[1:],
+                    other_shape=self.x_val.shape[1:],
+                )
             )
 
     def __repr__(self) -> str:
@@ -46,8 +51,16 @@ def as_samples(x: Any, y: Any, x_name: str, y_name: str) -> tuple[Array, Array]:
     samples = as_floats(x, x_name)
     require_finite(samples, x_name)
     if samples.size == 0:
-        raise ValueError(f"{x_name} is empty: its shape is {samples.shape}.")
+        raise ValueError(
+            say("{x_name} is empty: its shape is {shape}.", x_name=x_name, shape=samples.shape)
+        )
     if samples.ndim < 2:
-        raise ValueError(f"{x_name} needs one row per sample; its shape is {samples.shape}.")
+        raise ValueError(
+            say(
+                "{x_name} needs one row per sample; its shape is {shape}.",
+                x_name=x_name,
+                shape=samples.shape,
+            )
+        )
     require_same_labels(labels_of(y)[:1], labels_of(x), y_name, x_name)
     return samples, as_classes(y, y_name, len(samples))

@@ -4,6 +4,7 @@ import math
 
 from bnlab.datasets.dataset import Dataset
 from bnlab.inputs import Array
+from bnlab.words import say
 
 
 def halved(data: Dataset) -> Dataset:
@@ -16,8 +17,11 @@ def halved(data: Dataset) -> Dataset:
     side = math.isqrt(data.x_train.shape[1])
     if data.x_train.shape[1:] != (side * side,) or side % 2:
         raise ValueError(
-            "halved needs square images with an even side, each as one flat row, such as 784 "
-            f"numbers for 28 × 28. A sample here has shape {data.x_train.shape[1:]}."
+            say(
+                "halved needs square images with an even side, each as one flat row, such as 784 "
+                "numbers for 28 × 28. A sample here has shape {shape}.",
+                shape=data.x_train.shape[1:],
+            )
         )
 
     def halve(rows: Array) -> Array:

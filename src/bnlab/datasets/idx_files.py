@@ -14,8 +14,13 @@ from pathlib import Path
 import numpy as np
 
 from bnlab.inputs import Array
+from bnlab.words import Phrases, say
 
 PIECE = 1 << 20  # bytes read at a time, while the file is measured against its header
+HOLDS: Phrases = {
+    "fewer": "{path} promises {promised:,} values but holds only {held:,}: it is truncated.",
+    "more": "{path} promises {promised:,} values but holds more.",
+}
 
 
 def read_idx(path: Path, axes: int) -> Array:
@@ -24,20 +29,30 @@ def read_idx(path: Path, axes: int) -> Array:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             header = file.read(4 + 4 * axes)
             if len(header) < 4 + 4 * axes or header[:4] != bytes([0, 0, 8, axes]):
-                kind = "labels" if axes == 1 else "images"
-                raise ValueError(f"{path} does not start like an IDX file of {kind}.")
+                kind = say("labels") if axes == 1 else say("images")
+                raise ValueError(
+                    say("{path} does not start like an IDX file of {kind}.", path=path, kind=kind)
+                )
             shape = struct.unpack(f">{axes}I", header[4:])
             promised = math.prod(shape)
             held = _count_bytes(file, stop_after=promised)
             if held != promised:
-                found = f"only {held:,}: it is truncated" if held < promised else "more"
-                raise ValueError(f"{path} promises {promised:,} values but holds {found}.")
+                kind = "fewer" if held < promised else "more"
+                raise ValueError(say(HOLDS[kind], path=path, promised=promised, held=held))
             if promised == 0:
-                raise ValueError(f"{path} is empty: its header gives the shape {shape}.")
+                raise ValueError(
+                    say(
+                        "{path} is empty: its header gives the shape {shape}.",
+                        path=path,
+                        shape=shape,
+                    )
+                )
             file.seek(len(header))
             return np.frombuffer(file.read(), np.uint8).reshape(shape)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise ValueError(f"{path} is truncated, damaged or not gzipped: {error}") from error
+        raise ValueError(
+            say("{path} is truncated, damaged or not gzipped: {error}", path=path, error=error)
+        ) from error
 
 
 def _count_bytes(file: BufferedIOBase, stop_after: int) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 
 from bnlab.datasets.dataset import Dataset
 from bnlab.datasets.idx_files import read_idx
+from bnlab.words import say
 
 # Such as train-images-idx3-ubyte, t10k-labels.idx1-ubyte or emnist-digits-test-images-idx3-ubyte.gz
 NAME = re.compile(r"(|[^.].*-)(train|t10k|test)-(images|labels)[-.]idx[13]-ubyte(?:\.gz)?")
@@ -34,15 +35,25 @@ def idx(folder: str | Path) -> Dataset:
         images, labels = read_idx(image_file, axes=3), read_idx(label_file, axes=1)
         if len(images) != len(labels):
             raise ValueError(
-                f"{image_file} has {len(images):,} images, but {label_file.name} has "
-                f"{len(labels):,} labels."
+                say(
+                    "{image_file} has {count:,} images, but {name} has {labels:,} labels.",
+                    image_file=image_file,
+                    count=len(images),
+                    name=label_file.name,
+                    labels=len(labels),
+                )
             )
         sizes.append(images.shape[1:])
         arrays += [images.reshape(len(images), -1) / np.float32(255), labels]
     if sizes[0] != sizes[1]:
         raise ValueError(
-            f"{files['train', 'images']} has images of size {sizes[0]}, "
-            f"but {files['t10k', 'images'].name} has {sizes[1]}."
+            say(
+                "{files} has images of size {sizes}, but {name} has {other_size}.",
+                files=files["train", "images"],
+                sizes=sizes[0],
+                name=files["t10k", "images"].name,
+                other_size=sizes[1],
+            )
         )
     return Dataset(*arrays)
 
@@ -55,21 +66,35 @@ def _find(place: Path) -> Files:
         below = (path for path in chain(place.glob("*"), place.glob("*/*")) if path.is_dir())
         sets = _sets(place) or [files for folder in sorted(below) for files in _sets(folder)]
     else:
-        raise FileNotFoundError(f"{place} does not exist. Give the folder with the IDX files.")
+        raise FileNotFoundError(
+            say("{place} does not exist. Give the folder with the IDX files.", place=place)
+        )
     if not sets:
         raise FileNotFoundError(
-            f"Found no file named like train-images-idx3-ubyte at {place}. Give the folder with "
-            "the IDX files. If they came in a zip or tar archive, unpack that first."
+            say(
+                "Found no file named like train-images-idx3-ubyte at {place}. Give the folder "
+                "with the IDX files. If they came in a zip or tar archive, unpack that first.",
+                place=place,
+            )
         )
     if len(sets) > 1:
         choices = "".join(f"\n    {min(files.values())}" for files in sets)
-        raise ValueError(f"{place} holds {len(sets)} data sets. Give one of these files:{choices}")
+        raise ValueError(
+            say(
+                "{place} holds {count} data sets. Give one of these files:{choices}",
+                place=place,
+                count=len(sets),
+                choices=choices,
+            )
+        )
     (files,) = sets
     for part, kind in product(("train", "t10k"), ("images", "labels")):
         if (part, kind) not in files:
             name = f"{_prefix_of(files)}{part}-{kind}-idx{3 if kind == 'images' else 1}-ubyte"
             folder = min(files.values()).parent
-            raise FileNotFoundError(f"{folder} has neither {name} nor {name}.gz.")
+            raise FileNotFoundError(
+                say("{folder} has neither {name} nor {name}.gz.", folder=folder, name=name)
+            )
     return files
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from bnlab.datasets.written_numbers import as_number, is_number, styles_that_fit
 from bnlab.errors import ShortError
 from bnlab.inputs.tables import TOTAL
+from bnlab.words import Phrases, say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +18,16 @@ if TYPE_CHECKING:
 Lines = dict[int, list[str]]  # the cells of each line that has any, by its number in the file
 
 AMOUNT = re.compile(r"\W*\d[\d ,]*\.?[\d,]* ?\D{0,3}")  # such as $5 or 3.5 kg, but no date
+FAULTS: Phrases = {
+    "empty": "Line {line}, column {heading!r}, is empty. Fill it in, or delete that line or that "
+    "column.",
+    "text": "Line {line}, column {heading!r}, holds {cell!r}, which is not a plain number such as "
+    "-1200.5. Correct it, or delete that line or that column.",
+    "mixed": "Line {line}, column {heading!r}, holds {cell}. Write all the numbers with a decimal "
+    "point, or all with a comma.",
+    "unclear": "Line {line}, column {heading!r}, holds {cell}. If that means {one}, give "
+    'read_table decimal=".". If it means {other}, give it decimal=",".',
+}
 
 
 class TableError(ShortError, ValueError):
@@ -45,7 +56,7 @@ def read_table(
     import pandas as pd
 
     if decimal not in (None, ".", ","):
-        raise TableError(f'decimal must be "." or ",", not {decimal!r}.')
+        raise TableError(say('decimal must be "." or ",", not {decimal!r}.', decimal=decimal))
     text = _text(Path(os.path.expanduser(file)), encoding)
     separator = _separator(text)
     headings, lines = _under_headings(_lines(text, separator), header)
@@ -56,12 +67,21 @@ def read_table(
     title = headings.pop(0) if names else ""
     if not headings:
         raise TableError(
-            f"The file has no numbers: its only column holds text, such as {rows[min(rows)]!r}. "
-            "Commas, semicolons or tabs must stand between its columns."
+            say(
+                "The file has no numbers: its only column holds text, such as {text!r}. Commas, "
+                "semicolons or tabs must stand between its columns.",
+                text=rows[min(rows)],
+            )
         )
     for line, name in rows.items():
         if TOTAL.fullmatch(name):
-            raise TableError(f"Line {line}, {name!r}, is a total and not a sample. Delete it.")
+            raise TableError(
+                say(
+                    "Line {line}, {name!r}, is a total and not a sample. Delete it.",
+                    line=line,
+                    name=name,
+                )
+            )
     numbers = _numbers(lines, headings, decimal, separator, may_name=not names)
     return pd.DataFrame(numbers, [*rows.values()] or None, headings).rename_axis(title or None)
 
@@ -70,16 +90,28 @@ def _text(path: Path, encoding: str) -> str:
     try:
         text = path.read_text(encoding)
     except FileNotFoundError:
-        raise TableError(f"There is no file {path.name!r} in {path.absolute().parent}.") from None
+        raise TableError(
+            say(
+                "There is no file {name!r} in {folder}.",
+                name=path.name,
+                folder=path.absolute().parent,
+            )
+        ) from None
     except OSError as error:
-        raise TableError(f"{path} cannot be read: {error.strerror}.") from None
+        raise TableError(
+            say("{path} cannot be read: {strerror}.", path=path, strerror=error.strerror)
+        ) from None
     except UnicodeError:
         text = "\0"
     if "\0" in text:
         raise TableError(
-            f"{path.name} is not text in the encoding {encoding.removesuffix('-sig')}. In your "
-            "spreadsheet, choose Save As and then CSV UTF-8. Or give read_table its encoding, "
-            'such as encoding="utf-16", "cp949" (Korean) or "cp1252" (western European).'
+            say(
+                "{name} is not text in the encoding {encoding}. In your spreadsheet, choose "
+                "Save As and then CSV UTF-8. Or give read_table its encoding, such as "
+                'encoding="utf-16", "cp949" (Korean) or "cp1252" (western European).',
+                name=path.name,
+                encoding=encoding.removesuffix("-sig"),
+            )
         )
     return text
 
@@ -103,7 +135,9 @@ def _lines(text: str, separator: str) -> Lines:
             lines[reader.line_num] = [cell.strip() for cell in cells]
     except csv.Error:
         raise TableError(
-            f"A quotation mark before line {reader.line_num} is never closed."
+            say(
+                "A quotation mark before line {line_num} is never closed.", line_num=reader.line_num
+            )
         ) from None
     used = sorted({place for cells in lines.values() for place, cell in enumerate(cells) if cell})
     return {
@@ -115,23 +149,33 @@ def _lines(text: str, separator: str) -> Lines:
 
 def _under_headings(lines: Lines, header: bool | None) -> tuple[list[str], Lines]:
     if len(lines) < (1 if header is False else 2):
-        raise TableError("The file needs a line of headings, and then a line for each sample.")
+        raise TableError(say("The file needs a line of headings, and then a line for each sample."))
     (line, first), *rest = lines.items()
     if header is False:
-        return [f"column {place + 1}" for place in range(len(first))], lines
+        return [say("column {number}", number=place + 1) for place in range(len(first))], lines
     if not all(first[1:]):
         column = first.index("", 1)
         longer = [number for number, cells in rest if cells[column]]
         if 0 < len(longer) <= len(rest) / 2:
-            raise TableError(f"Line {longer[0]} has more values than there are headings.")
+            raise TableError(
+                say("Line {line} has more values than there are headings.", line=longer[0])
+            )
         raise TableError(
-            f"Line {line} has no heading for column {column + 1}. If that line is a title, delete "
-            "it. Otherwise give every column a heading."
+            say(
+                "Line {line} has no heading for column {column}. If that line is a title, delete "
+                "it. Otherwise give every column a heading.",
+                line=line,
+                column=column + 1,
+            )
         )
     if header is None and all(map(is_number, first[1:] or first)):
         raise TableError(
-            f"Line {line} holds numbers, such as {first[-1]}. If they are headings, give "
-            "read_table header=True. If they are your first sample, give it header=False."
+            say(
+                "Line {line} holds numbers, such as {first}. If they are headings, give "
+                "read_table header=True. If they are your first sample, give it header=False.",
+                line=line,
+                first=first[-1],
+            )
         )
     return first, dict(rest)
 
@@ -147,27 +191,21 @@ def _numbers(
     for line, cells in lines.items():
         for heading, cell in zip(headings, cells, strict=True):
             if fault := _fault(cell, styles, separator):
+                one, other = (as_number(cell, style) for style in (styles[0], styles[-1]))
+                facts = {"line": line, "heading": heading, "cell": cell[:40]}
+                told = say(FAULTS[fault], one=one, other=other, **facts)
                 if may_name and heading == headings[0] and not is_number(cell):
-                    fault += " If this column names the rows, give read_table names=True."
-                raise TableError(f"Line {line}, column {heading!r}, {fault}")
+                    told += " " + say("If this column names the rows, give read_table names=True.")
+                raise TableError(told)
     return [[as_number(cell, styles[0]) or 0 for cell in cells] for cells in lines.values()]
 
 
 def _fault(cell: str, styles: list[str], separator: str) -> str:
+    """Its ID, if the cell has one."""
     readings = [as_number(cell, style) for style in styles]
-    if not cell:
-        return "is empty. Fill it in, or delete that line or that column."
     if not is_number(cell):
-        return (
-            f"holds {cell[:40]!r}, which is not a plain number such as -1200.5. Correct it, or "
-            "delete that line or that column."
-        )
+        return "text" if cell else "empty"
     if None in readings:
-        return f"holds {cell}. Write all the numbers with a decimal point, or all with a comma."
+        return "mixed"
     # Where commas stand between the cells, a point is a decimal point.
-    if readings[0] != readings[-1] and (separator != "," or "," in cell):
-        return (
-            f'holds {cell}. If that means {readings[0]}, give read_table decimal=".". '
-            f'If it means {readings[1]}, give it decimal=",".'
-        )
-    return ""
+    return "unclear" if readings[0] != readings[-1] and (separator != "," or "," in cell) else ""

@@ -15,7 +15,7 @@ from bnlab.exercises.catalog import EXERCISES, QUESTIONS
 from bnlab.exercises.checking import examine
 from bnlab.exercises.records import Cause, Crash, Finding, Place
 from bnlab.exercises.wording import worded
-from bnlab.words import Note, Phrases
+from bnlab.words import ENGLISH, Note, Phrases, in_language
 
 WORDS: Phrases = {
     "unreadable": "Python cannot read line {number}.",
@@ -34,6 +34,11 @@ INCIDENTS = {SystemExit: "exit", KeyboardInterrupt: "exit", MemoryError: "memory
 def judge(request: str, starting: Callable[[str], None]) -> str:
     """`starting` is told whose code runs next."""
     given = json.loads(request)
+    with in_language(given.get("language", ENGLISH)):
+        return json.dumps(_result(given["answer"]["name"], _finding(given, starting)))
+
+
+def _finding(given: dict[str, Any], starting: Callable[[str], None]) -> Finding:
     home, absent = surroundings(given["setup"])
     broken = []
     for other in given["others"]:
@@ -56,7 +61,7 @@ def judge(request: str, starting: Callable[[str], None]) -> str:
     elif missing in broken:
         found.notes = [_note("helper", name=missing)]
     found.printed["printed by the cell"] = printed.getvalue()
-    return json.dumps(_result(name, found))
+    return found
 
 
 def surroundings(setup: list[str]) -> tuple[dict[str, Any], set[str]]:

@@ -18,7 +18,7 @@ from bnlab.exercises.running.cases import cases
 from bnlab.exercises.running.source import source_of
 from bnlab.exercises.verdict import Verdict
 from bnlab.exercises.wording import worded
-from bnlab.words import Note
+from bnlab.words import Note, say
 
 
 def check(name: str, function: Any) -> Verdict:
@@ -40,10 +40,13 @@ def examine(name: str, function: Any) -> Finding:
         return mark_short_answer(QUESTIONS[name], function)
     task = _find(name)
     if not callable(function):
-        kind = "class" if isinstance(task, LayerExercise) else "function"
         raise TypeError(
-            f"check needs the {kind} itself, with no parentheses after it, as in "
-            f'check("{name}", {name}). It was given a value of type {type(function).__name__}.'
+            say(
+                "check needs the function or class itself, with no parentheses after it, as in "
+                'check("{name}", {name}). It was given a value of type {kind}.',
+                name=name,
+                kind=type(function).__name__,
+            )
         )
     if isinstance(task, LayerExercise):
         return mark_layer(task, function)
@@ -66,8 +69,9 @@ def _find(name: str) -> Exercise | Challenge | LayerExercise:
     if name in EXERCISES:
         return EXERCISES[name]
     near = difflib.get_close_matches(str(name), EXERCISES | QUESTIONS, n=1)
-    guess = f" Did you mean {near[0]!r}?" if near else ""
-    raise ValueError(f"No exercise is called {name!r}.{guess} They are: {', '.join(EXERCISES)}.")
+    told = [say("No exercise is called {name!r}.", name=name)]
+    told += [say("Did you mean {name!r}?", name=each) for each in near]
+    raise ValueError(" ".join([*told, say("They are: {known}.", known=", ".join(EXERCISES))]))
 
 
 def _judge(challenge: Challenge, done: Attempt) -> Finding:

@@ -117,7 +117,9 @@ def _in_turn(
 def _run(train: Callable[[Method, int], History], run: tuple[Method, int]) -> History:
     history = train(*run)
     if not isinstance(history, History):
-        raise TypeError(f"train gave {history!r}. It must end with: return nn.fit(...)")
+        raise TypeError(
+            say("train gave {history!r}. It must end with: return nn.fit(...)", history=history)
+        )
     return history
 
 
@@ -132,7 +134,12 @@ def best(by_setting: Mapping[Any, Runs], *, first_to: float | None = None) -> An
     """
     for method, runs in by_setting.items():
         if isinstance(runs, Mapping):
-            raise TypeError(f"best takes one method's part of a sweep: best(results[{method!r}]).")
+            raise TypeError(
+                say(
+                    "best takes one method's part of a sweep: best(results[{method!r}]).",
+                    method=method,
+                )
+            )
 
     def cost(setting: Any) -> tuple[float, float]:
         runs = by_setting[setting]
@@ -153,7 +160,9 @@ def best_settings(
     {None: 1, 'batch': 1}
     """
     if not all(isinstance(runs, Mapping) for runs in results.values()):
-        raise TypeError("This takes the results of a sweep, which has settings to choose from.")
+        raise TypeError(
+            say("This takes the results of a sweep, which has settings to choose from.")
+        )
     return {method: best(runs, first_to=first_to) for method, runs in results.items()}
 
 
@@ -206,16 +215,25 @@ def summary(results: Mapping[Any, Any], *, steps_to: float | None = None) -> "pd
 def _distinct(values: Any, name: str) -> list[Any]:
     """Read `values` once, as it may be a generator, and drop any repeats."""
     if isinstance(values, str) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a list, such as [{values!r}], even if there is only one.")
+        raise TypeError(
+            say(
+                "{name} must be a list, such as [{values!r}], even if there is only one.",
+                name=name,
+                values=values,
+            )
+        )
     listed = values.tolist() if isinstance(values, np.ndarray) else list(values)
     if not listed:
-        raise ValueError(f"{name} is empty, so there is nothing to compare.")
+        raise ValueError(say("{name} is empty, so there is nothing to compare.", name=name))
     try:
         return list(dict.fromkeys(listed))
     except TypeError:
         raise TypeError(
-            f"The {name} become the keys of a dict, so none can be a list or a dict. "
-            "Use a tuple, such as (784, 100, 10), or a name."
+            say(
+                "The {name} become the keys of a dict, so none can be a list or a dict. Use a "
+                "tuple, such as (784, 100, 10), or a name.",
+                name=name,
+            )
         ) from None
 
 

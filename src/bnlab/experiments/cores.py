@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import TypeVar
 
 from bnlab.experiments.workers import Answer, Worker
+from bnlab.words import say
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -50,7 +51,9 @@ def in_parallel(
             for item, answer in zip(items, threads.map(call, packed_items), strict=True):
                 if answer.error:
                     function(item)  # to fail here, where Python can show the notebook's line
-                    raise RuntimeError(f"This works only on one core. In parallel: {answer.error}")
+                    raise RuntimeError(
+                        say("This works only on one core. In parallel: {error}", error=answer.error)
+                    )
                 sys.stdout.write(answer.printed)
                 sys.stderr.write(answer.warned)
                 results.append(answer.result)
@@ -71,7 +74,10 @@ def _packed(thing: object) -> bytes:
         return bytes(cloudpickle.dumps(thing))
     except (TypeError, pickle.PicklingError) as error:
         raise TypeError(
-            f"This cannot run in parallel, as it uses something that cannot be copied: {error}."
+            say(
+                "This cannot run in parallel, as it uses something that cannot be copied: {error}.",
+                error=error,
+            )
         ) from None
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from bnlab import nn
 from bnlab.inputs import Array
 from bnlab.nn.watching import received_by
+from bnlab.words import say
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def take_reading(net: nn.Layer, x: Array, labels: Array) -> Reading:
     """
     norm = next((layer for layer in net.walk() if isinstance(layer, nn.BatchNorm)), None)
     if norm is None:
-        raise ValueError("This network has no BatchNorm layer to watch.")
+        raise ValueError(say("This network has no BatchNorm layer to watch."))
     _, accuracy = nn.evaluate(net, x, labels)
     z = received_by(norm, net, x, training=False)
     z = np.moveaxis(z, 1, -1).reshape(-1, norm.num_features)  # a column per channel

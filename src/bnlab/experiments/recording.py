@@ -12,6 +12,7 @@ from bnlab.inputs.arrays import require_finite
 from bnlab.inputs.settings import require_count
 from bnlab.nn.training import train
 from bnlab.nn.watching import received_by
+from bnlab.words import say
 
 WATCHED_ROWS = 1000
 ACTIVATIONS = nn.ReLU, nn.LeakyReLU, nn.Sigmoid
@@ -63,7 +64,9 @@ def record_unit_inputs(
     require_count(every, "every")
     activations = [layer for layer in net.walk() if isinstance(layer, ACTIVATIONS)]
     if not activations:
-        raise ValueError("This network has no activation to watch: ReLU, LeakyReLU or Sigmoid.")
+        raise ValueError(
+            say("This network has no activation to watch: ReLU, LeakyReLU or Sigmoid.")
+        )
     batches = islice(nn.endless_batches(len(data.x_train), batch_size, seed), steps)
     recorded: dict[int, Array] = {}
 

@@ -16,6 +16,7 @@ from bnlab.inputs.arrays import as_dtype, require_finite
 from bnlab.inputs.settings import require_count, require_number
 from bnlab.nn.losses import cross_entropy
 from bnlab.nn.training import train
+from bnlab.words import say
 
 WIDTH, STEPS, VALIDATE_EVERY = 24, 160, 20
 VALIDATION_ROWS = 500
@@ -63,7 +64,7 @@ def trial(
     """
     _require_settings(data, norm, depth, batch_size, lr, weights)
     if not seeds:
-        raise ValueError("seeds is empty, so there is nothing to train.")
+        raise ValueError(say("seeds is empty, so there is nothing to train."))
     net = _network(data, norm, depth, weights, activation, seeds)
     chosen = np.random.default_rng(0).permutation(len(data.x_val))[:VALIDATION_ROWS]
     x_train, x_val = (as_dtype(x, np.dtype(np.float32)) for x in (data.x_train, data.x_val[chosen]))
@@ -76,7 +77,9 @@ def trial(
             logits = net.forward(data.x_val, training=False)
             losses, _ = cross_entropy(logits, np.tile(data.y_val, (len(seeds), 1)))
             validations[step] = np.array([losses, (logits.argmax(-1) == data.y_val).mean(-1)])
-            require_finite(np.fmin.reduce(losses), "The best loss")  # stop if all have diverged
+            require_finite(
+                np.fmin.reduce(losses), say("The best loss")
+            )  # stop if all have diverged
 
     before = _sizes(deepcopy(net), data, batches)
     losses, _ = train(net, data, nn.SGD(lr), batches, look, cross_entropy)
@@ -142,15 +145,21 @@ def _require_settings(
     data: Dataset, norm: str | None, depth: int, batch_size: int, lr: float, weights: float
 ) -> None:
     if not isinstance(data, Dataset) or data.x_train.ndim != 2:
-        raise TypeError("data must be a Dataset with one flat row per sample, as mnist() gives.")
+        raise TypeError(
+            say("data must be a Dataset with one flat row per sample, as mnist() gives.")
+        )
     if norm not in (None, "batch", "layer"):
-        raise ValueError(f'norm must be None, "batch" or "layer", not {norm!r}.')
+        raise ValueError(say('norm must be None, "batch" or "layer", not {norm!r}.', norm=norm))
     require_count(depth, "depth")
     require_count(batch_size, "batch_size")
     if not 2 <= batch_size <= len(data.x_train) / 2:
         raise ValueError(
-            f"batch_size must be from 2 to half of the {len(data.x_train)} training samples, "
-            f"not {batch_size}."
+            say(
+                "batch_size must be from 2 to half of the {count} training samples, not "
+                "{batch_size}.",
+                count=len(data.x_train),
+                batch_size=batch_size,
+            )
         )
-    require_number(lr, "The learning rate")
+    require_number(lr, say("The learning rate"))
     require_number(weights, "weights")

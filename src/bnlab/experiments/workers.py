@@ -14,6 +14,8 @@ from contextlib import redirect_stderr, redirect_stdout, suppress
 from threading import Timer
 from typing import Any, NamedTuple
 
+from bnlab.words import language, say, set_language
+
 LONGEST_REST = 10  # seconds. The next cell finds the workers ready, and an idle lesson has none.
 THREADS = "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
 
@@ -28,13 +30,13 @@ class Answer(NamedTuple):
 
 
 class Worker:
-    """A process that runs `serve`, with one thread, and with this Python's folder and imports."""
+    """A process that runs `serve`, with one thread, and with our folder, imports and language."""
 
     def __init__(self) -> None:
-        self.surroundings = folder, variables = _surroundings()
+        self.surroundings = folder, variables, code = _surroundings()
         self.function = b""
         self.process: Any = subprocess.Popen(
-            [sys.executable, "-c", f"from {__name__} import serve; serve()"],
+            [sys.executable, "-c", f"from {__name__} import serve; serve({code!r})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=folder,
@@ -59,7 +61,7 @@ class Worker:
             return Answer(*pickle.load(self.process.stdout))
         except (OSError, EOFError):
             raise RuntimeError(
-                "A process that ran in parallel has ended, perhaps for lack of memory."
+                say("A process that ran in parallel has ended, perhaps for lack of memory.")
             ) from None
 
     def rest(self) -> None:
@@ -86,15 +88,16 @@ class Worker:
         return False
 
 
-def _surroundings() -> tuple[str, dict[str, str]]:
+def _surroundings() -> tuple[str, dict[str, str], str]:
     ours = dict.fromkeys(THREADS, "1") | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    return os.getcwd(), os.environ | ours
+    return os.getcwd(), os.environ | ours, language()
 
 
-def serve() -> None:
+def serve(code: str) -> None:
     """The worker's side. Only answers may go down its pipe, so other output is turned aside."""
     answers, function = os.fdopen(os.dup(sys.stdout.fileno()), "wb"), b""
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    set_language(code)
     gc.freeze()  # so that collecting need not look through the modules
     with suppress(EOFError, BrokenPipeError), answers:  # the notebook has gone
         while True:

@@ -45,7 +45,7 @@ def playground(data: Dataset, free: Sequence[str] | None = None, **start: Any) -
     >>> explorers.playground(data, free=["depth"], lr=0.3).controls["depth"].values
     (1, 2, 6, 12, 20)
     """
-    trials = _trials_on(_digest(data))
+    trials = _trials_on(digest(data))
     picture = Picture(
         say("Three networks, each trained on {count} seeds", count=len(SEEDS)),
         say(
@@ -86,22 +86,31 @@ def playground(data: Dataset, free: Sequence[str] | None = None, **start: Any) -
     }
     free = list(controls if free is None else free)
     if unknown := {*free, *start} - set(controls):
-        raise ValueError(f"There is no control {unknown.pop()!r}. They are: {list(controls)}.")
+        raise ValueError(
+            say(
+                "There is no control {name!r}. They are: {known}.",
+                name=unknown.pop(),
+                known=list(controls),
+            )
+        )
     controls |= {name: replace(controls[name], start=value) for name, value in start.items()}
     fixed = {name: control.start for name, control in controls.items() if name not in free}
     shown = {name: controls[name] for name in free}
     return Explorer(picture, partial(update, **fixed), partial(prepare, **fixed), **shown)
 
 
-def _digest(data: Dataset) -> bytes:
+def digest(data: Dataset) -> bytes:
+    """What tells one set of numbers from another."""
     if not isinstance(data, Dataset):
-        raise TypeError("data must be a Dataset with one flat row per sample, as mnist() gives.")
+        raise TypeError(
+            say("data must be a Dataset with one flat row per sample, as mnist() gives.")
+        )
     arrays = data.x_train, data.y_train, data.x_val, data.y_val
     return hashlib.sha256(b"".join(str(a.shape).encode() + a.tobytes() for a in arrays)).digest()
 
 
 @lru_cache(maxsize=2)
-def _trials_on(digest: bytes) -> dict[tuple[Any, ...], Trial]:
+def _trials_on(numbers: bytes) -> dict[tuple[Any, ...], Trial]:
     """Where all the playgrounds on the same numbers keep their results."""
     return {}
 

@@ -35,7 +35,13 @@ def step_by_step(x: Array, gamma: float, beta: float, dy: Array, eps: float = 1e
     """
     x, dy = (as_floats(v, name).astype(float) for v, name in ((x, "x"), (dy, "dy")))
     if x.ndim != 1 or x.shape != dy.shape:
-        raise ValueError(f"x and dy must be flat and equally long, not {x.shape} and {dy.shape}.")
+        raise ValueError(
+            say(
+                "x and dy must be flat and equally long, not {shape} and {dy_shape}.",
+                shape=x.shape,
+                dy_shape=dy.shape,
+            )
+        )
     picture = Picture(
         say("Each node's value, and under it its gradient"),
         say(

@@ -31,7 +31,13 @@ def residual_blocks(designs: Iterable[str]) -> Picture:
     """
     designs = list(designs)
     if not designs or set(designs) - set(DESIGNS):
-        raise ValueError(f"designs must be a list of some of {list(DESIGNS)}, not {designs}.")
+        raise ValueError(
+            say(
+                "designs must be a list of some of {known}, not {designs}.",
+                known=list(DESIGNS),
+                designs=designs,
+            )
+        )
     picture = Picture(
         say("Where the norm stands. The thick line is the residual stream"),
         say(

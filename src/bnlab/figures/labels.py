@@ -5,6 +5,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from bnlab import words
 from bnlab.experiments.methods import method_name
 from bnlab.figures.picture import LINE, SMALL, is_narrow, make_room, room
 from bnlab.figures.text import literal, width, wrap
@@ -54,7 +55,10 @@ def legend_below(ax: Axes) -> None:
     """List the labelled artists of `ax` under the whole picture, where they hide no data."""
     handles, labels = ax.get_legend_handles_labels()
     labels = [label.removeprefix(SHOWN) for label in labels]
-    widths, across = [len(label) + 8 for label in labels], 52 if is_narrow() else 100  # in letters
+    widths, across = (
+        [words.columns(label) + 8 for label in labels],
+        52 if is_narrow() else 100,
+    )  # in letters
     columns = len(labels) if sum(widths) <= across else max(1, across // max(widths))
     options: dict[str, Any] = {"ncols": columns, "frameon": False, "handlelength": 2.6}
     if is_narrow():

@@ -22,7 +22,12 @@ def unit(inputs: Array, weights: Array, bias: float) -> Picture:
     'ReLU then gives 1.5.'
     """
     if not 0 < len(inputs) == len(weights) <= MOST_DRAWN:
-        raise ValueError(f"A unit is drawn with 1 to {MOST_DRAWN} inputs, and a weight for each.")
+        raise ValueError(
+            say(
+                "A unit is drawn with 1 to {most} inputs, and a weight for each.",
+                most=MOST_DRAWN,
+            )
+        )
     total = float(sum(x * w for x, w in zip(inputs, weights, strict=True)) + bias)
     picture = Picture(
         say("One unit: multiply, add, and apply the activation function"),
@@ -60,7 +65,12 @@ def network(sizes: Sequence[int]) -> Picture:
     'A network: each arrow is one weight'
     """
     if len(sizes) < 2 or not all(0 < size <= MOST_DRAWN for size in sizes):
-        raise ValueError(f"A network is drawn with two or more sizes, from 1 to {MOST_DRAWN} each.")
+        raise ValueError(
+            say(
+                "A network is drawn with two or more sizes, from 1 to {most} each.",
+                most=MOST_DRAWN,
+            )
+        )
     picture = Picture(
         say("A network: each arrow is one weight"),
         say(

@@ -19,7 +19,8 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
 
-from bnlab.figures.text import literal, wrap
+from bnlab.figures.text import literal, use_our_fonts, wrap
+from bnlab.words import ENGLISH, language
 
 WIDE, NARROW = 800, 400  # for JupyterLab in a 1280-pixel window, and for a phone
 DPI = 200  # two image pixels per CSS pixel, so that text is sharp on high-resolution screens
@@ -74,6 +75,8 @@ class Picture(Figure):
     canvas: FigureCanvasAgg
 
     def __init__(self, title: str, alt: str, height: float = 320) -> None:
+        if language() != ENGLISH:
+            use_our_fonts()
         size = 10.5 if is_narrow() else 11.5
         lines = wrap(title, room(), size, lines=6 if is_narrow() else 3, bold=True)
         super().__init__(

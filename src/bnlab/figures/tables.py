@@ -48,7 +48,7 @@ class Table:
 
         frame = pd.DataFrame(table)
         rows, columns = frame.index[:MOST_ROWS], frame.columns[:MOST_COLUMNS]
-        values = as_floats(frame, "The table").astype(np.float64)
+        values = as_floats(frame, say("The table")).astype(np.float64)
         return cls(values, [str(row) for row in rows], [str(column) for column in columns])
 
     def shown(self, values: Array) -> Array:
@@ -111,7 +111,7 @@ def tables(like: Any, panels: Mapping[str, Any], *, title: str, var: Any = ()) -
     table, grids = Table.of(like), []
     for heading, values in panels.items():
         given, wanted = labels_of(values), labels_of(pd.DataFrame(like))
-        require_same_labels(given[::-1], wanted[::-1], heading, "the table")  # NumPy's order
+        require_same_labels(given[::-1], wanted[::-1], heading, say("the table"))  # NumPy's order
         values = as_floats(values.to_numpy() if isinstance(values, pd.Series) else values, heading)
         grids.append((heading, table.cells(np.broadcast_to(values, table.values.shape))))
     notes = table.notes(var)

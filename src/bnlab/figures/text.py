@@ -3,12 +3,19 @@
 import re
 import unicodedata
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from matplotlib import font_manager
+from matplotlib import font_manager, rcParams
 from matplotlib.ft2font import LoadFlags
 
 DEFAULT_FONT = "DejaVu Sans"
+FONTS = Path(__file__).with_name("fonts")  # ours, for the scripts that DejaVu Sans lacks
+
+
+def use_our_fonts() -> None:
+    """Have matplotlib fall back on them, in any text that is made from now on."""
+    rcParams["font.family"] = list(dict.fromkeys([*rcParams["font.family"], *_our_families()]))
 
 
 def literal(text: str) -> dict[str, Any]:
@@ -85,9 +92,20 @@ def _default_font(bold: bool = False) -> Any:
 
 
 @cache
+def _our_families() -> list[str]:
+    paths = sorted(FONTS.glob("*.otf"))
+    for path in paths:
+        font_manager.fontManager.addfont(path)
+    return list(dict.fromkeys(font_manager.get_font(path).family_name for path in paths))
+
+
+@cache
 def _family_with(letter: str) -> str | None:
     if _default_font().get_char_index(ord(letter)):
         return DEFAULT_FONT
+    for name in _our_families():
+        if font_manager.get_font(font_manager.findfont(name)).get_char_index(ord(letter)):
+            return name
     # Ask the system, not matplotlib's saved list, which misses fonts installed since it was made.
     for path in sorted(font_manager.findSystemFonts(), key=_preference):
         try:

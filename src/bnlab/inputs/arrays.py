@@ -9,6 +9,7 @@ import numpy as np
 
 from bnlab.inputs import Array, NotFiniteError, Shape
 from bnlab.inputs.tables import NUMBER, is_table, table_columns
+from bnlab.words import say
 
 LARGE = 10_000  # smaller values can lie close together in a small batch by chance
 LARGEST_EXACT = 2**53  # past this, float64 skips some of the whole numbers
@@ -25,17 +26,23 @@ def as_numbers(values: Any, name: str) -> Array:
         columns = [as_numbers(column, name) for column in table_columns(values, name)]
         values = np.stack(columns, axis=1).reshape(values.shape)
     if np.ma.is_masked(values):
-        raise ValueError(f"{name} has masked entries. Fill them or remove them first.")
+        raise ValueError(
+            say("{name} has masked entries. Fill them or remove them first.", name=name)
+        )
     try:
         array = np.asarray(values)
     except ValueError as error:
-        raise ValueError(f"The rows of {name} must all have the same length.") from error
+        raise ValueError(
+            say("The rows of {name} must all have the same length.", name=name)
+        ) from error
 
     may_be_rounded = isinstance(values, list | tuple) and array.dtype == np.float64
     if array.dtype.kind == "f" and not may_be_rounded:
         return array.astype(array.dtype.type, copy=False)  # in this machine's byte order
     if array.dtype.kind in "mM":
-        raise ValueError(f"{name} must hold real numbers, but it holds dates or durations.")
+        raise ValueError(
+            say("{name} must hold real numbers, but it holds dates or durations.", name=name)
+        )
     if array.dtype.kind in "fbiu":
         floats = array.astype(np.float64)
         if not (np.abs(floats) >= LARGEST_EXACT).any():
@@ -54,8 +61,11 @@ def as_floats(values: Any, name: str) -> Array:
         spread = np.ptp(exact, axis)
         if np.any((spread > 0) & (np.max(rounding, axis) > spread / 10**6)):
             raise ValueError(
-                f"The values of {name} differ only in more digits than float64 keeps (about 16). "
-                "Subtract a common value first, such as the smallest."
+                say(
+                    "The values of {name} differ only in more digits than float64 keeps (about "
+                    "16). Subtract a common value first, such as the smallest.",
+                    name=name,
+                )
             )
     return floats
 
@@ -70,9 +80,15 @@ def as_dtype(x: Array, dtype: np.dtype) -> Array:
         step = largest * np.finfo(dtype).eps
         if LARGE < largest < np.inf and 0 < (spread := np.ptp(x, axis=0).max()) < 1000 * step:
             raise ValueError(
-                f"x has values near {largest:.2g}, which {dtype} rounds in steps of about "
-                f"{step:.1g}, and its samples differ by only {spread:.2g}. The rounding would blur "
-                "them. Subtract each column's mean first: x - x_train.mean(axis=0)."
+                say(
+                    "x has values near {largest:.2g}, which {dtype} rounds in steps of about "
+                    "{step:.1g}, and its samples differ by only {spread:.2g}. The rounding would "
+                    "blur them. Subtract each column's mean first: x - x_train.mean(axis=0).",
+                    largest=largest,
+                    dtype=dtype,
+                    step=step,
+                    spread=spread,
+                )
             )
     return x.astype(dtype, copy=False)
 
@@ -81,7 +97,13 @@ def as_upstream(dy: Any, y_shape: Shape) -> Array:
     """Return the upstream gradient as floats. It must have y's shape: no broadcasting."""
     array = as_floats(dy, "dy")
     if array.shape != y_shape:
-        raise ValueError(f"dy has shape {array.shape}, but y has shape {y_shape}.")
+        raise ValueError(
+            say(
+                "dy has shape {shape}, but y has shape {y_shape}.",
+                shape=array.shape,
+                y_shape=y_shape,
+            )
+        )
     return array
 
 
@@ -89,20 +111,49 @@ def as_classes(labels: Any, name: str, rows: int, outputs: int | None = None) ->
     """Return one class number per row, for a network with that many outputs."""
     array = np.asarray(labels)
     if array.ndim == 2 and len(array) == rows:
-        remedy = "use .ravel()" if array.shape[1] == 1 else "if it is one-hot, use .argmax(axis=1)"
-        raise ValueError(f"{name} has shape {array.shape}, but needs shape {(rows,)}: {remedy}.")
+        remedy = (
+            say("Use .ravel().")
+            if array.shape[1] == 1
+            else say("If it is one-hot, use .argmax(axis=1).")
+        )
+        raise ValueError(
+            say(
+                "{name} has shape {shape}, but needs shape {wanted}. {remedy}",
+                name=name,
+                shape=array.shape,
+                wanted=(rows,),
+                remedy=remedy,
+            )
+        )
     if array.shape != (rows,):
-        raise ValueError(f"There are {rows} rows of samples, but {name} has shape {array.shape}.")
+        raise ValueError(
+            say(
+                "There are {rows} rows of samples, but {name} has shape {shape}.",
+                rows=rows,
+                name=name,
+                shape=array.shape,
+            )
+        )
     kind = array.dtype.kind
     if kind not in "biuf" or not (array >= 0).all() or (kind == "f" and not _whole(array)):
         raise ValueError(
-            f"{name} must hold class numbers: the integers 0, 1, 2, ... To number other labels, "
-            "use names, numbers = np.unique(labels, return_inverse=True)."
+            say(
+                "{name} must hold class numbers: the integers 0, 1, 2, ... To number other "
+                "labels, use names, numbers = np.unique(labels, return_inverse=True).",
+                name=name,
+            )
         )
     if outputs is not None and array.max() >= outputs:
         raise ValueError(
-            f"The network has {outputs} outputs, so {name} must be 0 to {outputs - 1}, "
-            f"but the values run from {array.min()} to {array.max()}."
+            say(
+                "The network has {outputs} outputs, so {name} must be 0 to {last}, but "
+                "the values run from {low} to {high}.",
+                outputs=outputs,
+                name=name,
+                last=outputs - 1,
+                low=array.min(),
+                high=array.max(),
+            )
         )
     return array.astype(np.int64, copy=False)
 
@@ -114,8 +165,16 @@ def require_finite(array: Array, name: str) -> None:
         return
     bad = np.argwhere(~np.isfinite(array))
     where = f"{name}{bad[0].tolist()}" if array.ndim else name
-    what = "NaN" if np.isnan(array[tuple(bad[0])]) else "infinite"
-    raise NotFiniteError(f"{where} is {what} (not finite: {len(bad)} of {array.size} values).")
+    what = "NaN" if np.isnan(array[tuple(bad[0])]) else say("infinite")
+    raise NotFiniteError(
+        say(
+            "{where} is {what} (not finite: {count} of {size} values).",
+            where=where,
+            what=what,
+            count=len(bad),
+            size=array.size,
+        )
+    )
 
 
 def _whole(floats: Array) -> bool:
@@ -125,13 +184,19 @@ def _whole(floats: Array) -> bool:
 def _one_by_one(objects: Array, name: str) -> Array:
     for value in objects.flat:
         if hasattr(value, "x_hat"):
-            raise ValueError(f"{name} is the whole result of a norm. Its output is in `.y`.")
+            raise ValueError(
+                say("{name} is the whole result of a norm. Its output is in `.y`.", name=name)
+            )
         if not isinstance(value, NUMBER):
-            raise ValueError(f"{name} must hold real numbers, but it holds {value!r}.")
+            raise ValueError(
+                say(
+                    "{name} must hold real numbers, but it holds {value!r}.", name=name, value=value
+                )
+            )
     try:
         floats = objects.astype(np.float64)
     except OverflowError:
-        raise ValueError(f"{name} holds a number too large for float64.") from None
+        raise ValueError(say("{name} holds a number too large for float64.", name=name)) from None
     if not np.isfinite(floats).all():
         return floats
     exact = _fractions(objects)

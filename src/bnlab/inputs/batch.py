@@ -7,6 +7,7 @@ import numpy as np
 from bnlab.inputs import Array, Axes, Shape
 from bnlab.inputs.arrays import as_floats, as_numbers, as_upstream, require_finite
 from bnlab.inputs.tables import is_table, labels_of, require_same_labels
+from bnlab.words import say
 
 
 class Batch:
@@ -16,9 +17,16 @@ class Batch:
         self.values, self.labels = as_numbers(x, "x"), labels_of(x)
         self.shape, self.ndim = self.values.shape, self.values.ndim
         if self.ndim < least_axes:
-            raise ValueError(f"{norm} needs x of shape {needs}, but x has shape {self.shape}.")
+            raise ValueError(
+                say(
+                    "{norm} needs x of shape {needs}, but x has shape {shape}.",
+                    norm=norm,
+                    needs=needs,
+                    shape=self.shape,
+                )
+            )
         if self.values.size == 0:
-            raise ValueError(f"x is empty: its shape is {self.shape}.")
+            raise ValueError(say("x is empty: its shape is {shape}.", shape=self.shape))
         require_finite(self.values, "x")
         self.dtype = np.dtype(np.float64) if self.values.dtype == object else self.values.dtype
         self.working_dtype = np.promote_types(self.dtype, np.float32)
@@ -36,8 +44,13 @@ class Batch:
         values = as_floats(given, name)
         if values.shape not in (shape, ()):
             raise ValueError(
-                f"{name} has shape {values.shape}, but it must be a single number or have shape "
-                f"{shape}: one value per feature."
+                say(
+                    "{name} has shape {shape}, but it must be a single number or have shape "
+                    "{wanted}: one value per feature.",
+                    name=name,
+                    shape=values.shape,
+                    wanted=shape,
+                )
             )
         require_finite(values, name)
         return values.astype(self.working_dtype)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bnlab.inputs import Array, NotFiniteError
+from bnlab.words import say
 
 NUMBER = Real | Decimal | np.bool_
 TOTAL = re.compile(r"\s*((grand |sub-?)?totals?|sum|합계|총계|소계)\s*:?\s*", re.IGNORECASE)
@@ -40,8 +41,15 @@ def require_same_labels(given: list[Any], wanted: list[Any], name: str, other: s
             continue  # one side has only the numbering that pandas gives by itself
         a, b = next((a, b) for a, b in zip(mine, theirs, strict=True) if a != b)
         raise ValueError(
-            f"The labels of {name} and {other} differ: {name} has {a!r} where {other} has {b!r}. "
-            "Put them in the same order with .loc, or use .to_numpy() to pair them by position."
+            say(
+                "The labels of {name} and {other} differ: {name} has {a!r} where {other} has "
+                "{b!r}. Put them in the same order with .loc, or use .to_numpy() to pair them by "
+                "position.",
+                name=name,
+                other=other,
+                a=a,
+                b=b,
+            )
         )
 
 
@@ -62,10 +70,9 @@ def table_columns(table: Any, name: str) -> list[Array]:
 
 def _refuse_empty(table: Any, name: str) -> None:
     if table.empty:
-        advice = " If dropna() removed every row, drop the column with the most gaps first."
-        raise ValueError(
-            f"{name} is empty: its shape is {table.shape}." + advice * (not len(table))
-        )
+        fault = say("{name} is empty: its shape is {shape}.", name=name, shape=table.shape)
+        advice = say("If dropna() removed every row, drop the column with the most gaps first.")
+        raise ValueError(fault if len(table) else f"{fault} {advice}")
 
 
 def _refuse_totals(rows: Any) -> None:
@@ -73,8 +80,11 @@ def _refuse_totals(rows: Any) -> None:
         parts = row if isinstance(row, tuple) else [row]
         if any(isinstance(part, str) and TOTAL.fullmatch(part) for part in parts):
             raise ValueError(
-                f"Row {row!r} is labelled as a total, and a total is not a sample. Leave it out "
-                f"with table = table.drop(index=[{row!r}]), or rename it if it is a sample."
+                say(
+                    "Row {row!r} is labelled as a total, and a total is not a sample. Leave it "
+                    "out with table = table.drop(index=[{row!r}]), or rename it if it is a sample.",
+                    row=row,
+                )
             )
 
 
@@ -84,21 +94,34 @@ def _numbers(column: Any, label: object) -> Array:
     gaps = column.index[column.isna()].tolist()
     if len(gaps) == len(column):
         raise NotFiniteError(
-            f"Column {label!r} has only gaps (NaN). If a file's lines end in a comma, pandas moves "
-            "every column under the wrong heading. Read it with datasets.read_table(file)."
+            say(
+                "Column {label!r} has only gaps (NaN). If a file's lines end in a comma, pandas "
+                "moves every column under the wrong heading. Read it with "
+                "datasets.read_table(file).",
+                label=label,
+            )
         )
     if gaps:
         raise NotFiniteError(
-            f"Column {label!r} has a gap (NaN) in {len(gaps)} of {len(column)} rows, first in row "
-            f"{gaps[0]!r}. Drop those rows with table = table.dropna(), or fill them with "
-            "table = table.fillna(...)."
+            say(
+                "Column {label!r} has a gap (NaN) in {count} of {rows} rows, first in row "
+                "{row!r}. Drop those rows with table = table.dropna(), or fill them with table = "
+                "table.fillna(...).",
+                label=label,
+                count=len(gaps),
+                rows=len(column),
+                row=gaps[0],
+            )
         )
     values: Array = column.to_numpy()
     infinite = column.index[np.abs(values) == math.inf].tolist()
     if infinite:
         raise NotFiniteError(
-            f"Column {label!r} is infinite in row {infinite[0]!r}. "
-            "Correct that value or drop the row."
+            say(
+                "Column {label!r} is infinite in row {row!r}. Correct that value or drop the row.",
+                label=label,
+                row=infinite[0],
+            )
         )
     return values
 
@@ -112,18 +135,24 @@ def _refuse_text(column: Any, label: object) -> None:
         return
     unreadable = text[pd.to_numeric(text, errors="coerce").isna()]
     row, value = next(iter((text if unreadable.empty else unreadable).items()))
-    as_numbers = (
-        "tell pd.read_csv how the file writes numbers, as with decimal=',' for 7,2 or with "
-        "thousands=',' for 1,200. It also takes sep=, na_values= and, for a title, skiprows=."
+    fault = say(
+        "Column {label!r} holds text, not numbers: {value!r} in row {row!r}.",
+        label=label,
+        value=value,
+        row=row,
     )
-    as_names = (
-        f"If it names the rows, use table = table.set_index({label!r}); to leave it out, use "
-        f"table = table.drop(columns={label!r}). If it should be numbers, correct it, or"
+    as_names = say(
+        "If it names the rows, use table = table.set_index({label!r}); to leave it out, use "
+        "table = table.drop(columns={label!r}).",
+        label=label,
     )
-    advice = "Correct it, or" if re.fullmatch(r"[-\d.,; ]+", value) else as_names
-    raise ValueError(
-        f"Column {label!r} holds text, not numbers: {value!r} in row {row!r}. {advice} {as_numbers}"
+    as_numbers = say(
+        "If it should be numbers, correct it, or tell pd.read_csv how the file writes numbers, as "
+        "with decimal=',' for 7,2 or with thousands=',' for 1,200. It also takes sep=, na_values= "
+        "and, for a title, skiprows=."
     )
+    may_be_names = not re.fullmatch(r"[-\d.,; ]+", value)
+    raise ValueError(" ".join([fault, *[as_names] * may_be_names, as_numbers]))
 
 
 def _blame_the_separator(table: Any) -> None:
@@ -136,6 +165,10 @@ def _blame_the_separator(table: Any) -> None:
     for separator in ";\t|,":
         if separator in str(label) and separator in str(first):
             raise ValueError(
-                f"The table has the single column {label!r}, so its file was read with the wrong "
-                f"separator. Read it again with pd.read_csv(..., sep={separator!r})."
+                say(
+                    "The table has the single column {label!r}, so its file was read with the "
+                    "wrong separator. Read it again with pd.read_csv(..., sep={separator!r}).",
+                    label=label,
+                    separator=separator,
+                )
             ) from None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bnlab.marking import submissions
 from bnlab.marking.records import MarkingError, Student
-from bnlab.words import Note
+from bnlab.words import Note, say
 
 LONGEST_NAME = 200
 # As in leeann_1001_55001_a.ipynb, and Homework_alee_attempt_2025-03-04-10-11-12_a.ipynb
@@ -23,7 +23,9 @@ def students_in(folder: Path) -> tuple[list[Student], list[Note]]:
     A student is one file or one folder in `folder`. An ID in a file overrules those names.
     """
     if not folder.is_dir():
-        raise MarkingError(f"{folder} is not a folder. If it is a zip file, unpack it first.")
+        raise MarkingError(
+            say("{folder} is not a folder. If it is a zip file, unpack it first.", folder=folder)
+        )
     students: dict[str, Student] = {}
     strays: list[Note] = []
     folders_of: dict[str, str] = {}  # by ID
@@ -48,7 +50,7 @@ def students_in(folder: Path) -> tuple[list[Student], list[Note]]:
         for path, name in ids.items():
             students[(name or usual).casefold()].files.append(path)
     if not any(student.files for student in students.values()):
-        raise MarkingError(f"{folder} holds no notebook and no file of answers.")
+        raise MarkingError(say("{folder} holds no notebook and no file of answers.", folder=folder))
     return [students[key] for key in sorted(students)], strays
 
 

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from bnlab.marking.records import MarkingError
+from bnlab.words import say
 
 RECORD, FORMAT = ".bnlab-marks.json", 1
 
@@ -18,7 +19,9 @@ def left_before(out: Path) -> dict[str, str]:
         return {}  # so every file there counts as the instructor's
     match record:
         case {"format": int(number)} if number > FORMAT:
-            raise MarkingError(f"{out} was written by a newer bnlab. Choose another folder.")
+            raise MarkingError(
+                say("{out} was written by a newer bnlab. Choose another folder.", out=out)
+            )
         case {"files": dict(files)}:
             return files
     return {}

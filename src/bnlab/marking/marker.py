@@ -27,9 +27,11 @@ def mark(folder: Path, lessons: list[Path], out: Path) -> None:
     """Mark those lessons' exercises for everyone in `folder`, which is only read."""
     homework = [assignments(read(path)) for path in lessons]
     if not any(homework):
-        raise MarkingError("Those lessons have no exercises.")
+        raise MarkingError(say("Those lessons have no exercises."))
     if out.resolve().is_relative_to(folder.resolve()):
-        raise MarkingError(f"{out} is inside the submissions. Choose a folder beside them.")
+        raise MarkingError(
+            say("{out} is inside the submissions. Choose a folder beside them.", out=out)
+        )
     keeping.left_before(out)
     students, strays = folders.students_in(folder)
     box = sandbox.ready()

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from bnlab.course.notebooks import lessons, read
+from bnlab.course.editions import edition
+from bnlab.course.notebooks import lessons
 from bnlab.exercises.catalog import EXERCISES, QUESTIONS
 from bnlab.exercises.exercise import Exercise
 
@@ -21,7 +22,8 @@ def index() -> dict[str, Part]:
 
     found = {}
     for path in lessons():
-        prose = ["".join(c["source"]) for c in read(path)["cells"] if c["cell_type"] == "markdown"]
+        cells = edition(path)["cells"]
+        prose = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
         headings, tokens = [], MarkdownIt().parse("\n\n".join(prose))
         for before, token in zip([tokens[0], *tokens], tokens, strict=False):
             if before.type == "heading_open" and token.type == "inline":

@@ -10,7 +10,7 @@ from bnlab.exercises import EXERCISES
 from bnlab.exercises.verdict import as_html
 from bnlab.marking.parts import Part, part_of
 from bnlab.marking.records import Mistake, Result, Student
-from bnlab.words import Note, Phrases, say
+from bnlab.words import Note, Phrases, language, say
 
 NOTES: Phrases = {
     "stray": "{file} was not read: it is no notebook, and no file of answers.",
@@ -67,7 +67,7 @@ WORDS: Phrases = {
 STYLE = """
 :root { color-scheme: light dark; }
 body { max-width: 60em; margin: 2em auto; padding: 0 1em; font: 16px/1.5 system-ui, sans-serif;
-  overflow-wrap: break-word; }
+  overflow-wrap: break-word; word-break: keep-all; }
 pre { padding: 0.6em; background: #88888820; white-space: pre-wrap; font-size: 0.85em; }
 .wide { overflow-x: auto; }
 table { border-collapse: collapse; }
@@ -172,7 +172,7 @@ class ClassReport:
         who = f"<details><summary>{where}</summary>{escape(', '.join(makers))}</details>"
         return [
             str(len(makers)),
-            f"{_tag('b', mistake)}<br>{example}{who}",
+            f"{_tag('code', mistake)}<br>{example}{who}",
             "<br>".join(map(escape, again)),
         ]
 
@@ -214,7 +214,7 @@ def _table(columns: list[str], rows: Iterable[list[str]]) -> str:
 
 def _page(title: str, parts: list[str]) -> str:
     return (
-        '<!doctype html>\n<html lang="en"><meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{language()}"><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         '<meta http-equiv="Content-Security-Policy" '
         "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"

@@ -7,12 +7,12 @@ import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from bnlab.course.notebooks import PACKAGE
 from bnlab.marking.records import MarkingError
-from bnlab.words import say
+from bnlab.words import compiled_catalogue, languages, say
 
 PYODIDE = "314.0.8"  # as in web/package.json. NumPy's wheel must suit it.
 NUMPY = ["numpy==2.6.0", "--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
@@ -29,14 +29,17 @@ def download_numpy(target: Path) -> None:
         shutil.copy(wheel, target)
 
 
-def zip_package(target: Path, *more: Path) -> None:
-    """The package's code, and `more` modules. It has no dates, so it changes only with the code."""
-    files = {path.relative_to(PACKAGE.parent): path for path in PACKAGE.rglob("*.py")}
+def package_code() -> list[Path]:
+    return sorted(PACKAGE.rglob("*.py"))
+
+
+def zip_files(target: Path, paths: list[Path]) -> None:
+    """The package's files keep their folders. It has no dates, so it changes only with them."""
     with zipfile.ZipFile(target, "w") as archive:
-        for name, path in sorted((files | {Path(path.name): path for path in more}).items()):
-            archive.writestr(
-                zipfile.ZipInfo(name.as_posix()), path.read_bytes(), zipfile.ZIP_DEFLATED
-            )
+        for path in paths:
+            top = PACKAGE.parent if path.is_relative_to(PACKAGE) else path.parent
+            entry = zipfile.ZipInfo(path.relative_to(top).as_posix())
+            archive.writestr(entry, path.read_bytes(), zipfile.ZIP_DEFLATED)
 
 
 def prepared(deno: str) -> Path:
@@ -44,10 +47,12 @@ def prepared(deno: str) -> Path:
     from platformdirs import user_cache_path
 
     cache = user_cache_path("bnlab") / "marking"
-    fetched = _once(cache / _short_hash([PYODIDE, *NUMPY]), lambda to: _download(deno, to))
-    ours = sorted([*PACKAGE.rglob("*.py"), *SCRIPTS.glob("*.js")])
-    version = _short_hash([path.read_text("utf-8") for path in ours])
-    return _once(fetched / version, lambda to: _compile(deno, fetched, to))
+    fetched = _once(
+        cache / _short_hash(map(str.encode, [PYODIDE, *NUMPY])), lambda to: _download(deno, to)
+    )
+    ours = [*package_code(), *map(compiled_catalogue, languages()[1:])]
+    version = _short_hash(path.read_bytes() for path in [*ours, *sorted(SCRIPTS.glob("*.js"))])
+    return _once(fetched / version, lambda to: _compile(deno, fetched, ours, to))
 
 
 def _download(deno: str, folder: Path) -> None:
@@ -61,14 +66,14 @@ def _download(deno: str, folder: Path) -> None:
     download_numpy(folder / "numpy.zip")
 
 
-def _compile(deno: str, fetched: Path, folder: Path) -> None:
+def _compile(deno: str, fetched: Path, ours: list[Path], folder: Path) -> None:
     """Compile every module now, or each student's interpreter would spend seconds on that."""
     for path in [*(fetched / name for name in [*FILES, "numpy.zip"]), *SCRIPTS.glob("*.js")]:
         shutil.copy(path, folder)
-    zip_package(folder / "bnlab.zip")
+    zip_files(folder / "bnlab.zip", ours)
     with tempfile.TemporaryDirectory() as scratch:
         command = [deno, "run", *PLAIN_DENO, "--allow-read=.", "--allow-write=.", "compile.js"]
-        _run("the sandbox", command, os.environ | {"DENO_DIR": scratch}, folder)
+        _run("Deno", command, os.environ | {"DENO_DIR": scratch}, folder)
     for name in ("numpy.zip", "bnlab.zip", "compile.js"):
         (folder / name).unlink()
 
@@ -90,11 +95,12 @@ def _run(
 ) -> None:
     done = subprocess.run(command, env=env, cwd=cwd, capture_output=True, errors="replace")
     if done.returncode:
-        raise MarkingError(
-            f"Could not get {what} ready. The first run needs the network, for PyPI and npm.\n"
-            + done.stderr.strip()[-600:]
+        told = say(
+            "Could not get {what} ready. The first run needs the network, for PyPI and npm.",
+            what=what,
         )
+        raise MarkingError(f"{told}\n{done.stderr.strip()[-600:]}")
 
 
-def _short_hash(texts: list[str]) -> str:
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]
+def _short_hash(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]

@@ -22,7 +22,7 @@ from bnlab.exercises import Verdict
 from bnlab.exercises.verdict import HEADINGS
 from bnlab.marking import runtime
 from bnlab.marking.records import Answer, Code, MarkingError, Mistake, Result
-from bnlab.words import Phrases, say
+from bnlab.words import Phrases, language, say
 
 SECONDS, SECONDS_TO_START = 10, 120  # the first is as on the site
 PYTHON_MB, PROCESS_MB = 512, 1024
@@ -90,9 +90,11 @@ def ready() -> Sandbox:
         import markdown_it  # noqa: F401
     except ImportError:
         raise MarkingError(
-            "Marking runs students' code in a sandbox, which is not installed. Install bnlab with "
-            'its `mark` extra: pip install "bnlab[mark] @ git+REPOSITORY_URL", or in a clone, '
-            'pip install ".[mark]"'
+            say(
+                "Marking runs students' code in a sandbox, which is not installed. Install bnlab "
+                'with its `mark` extra: pip install "bnlab[mark] @ git+REPOSITORY_URL", or in a '
+                'clone, pip install ".[mark]"'
+            )
         ) from None
     program = deno.find_deno_bin()
     return Sandbox(program, runtime.prepared(program))
@@ -156,7 +158,9 @@ class _Interpreter:
     def _stop(self, incident: str, running: str) -> Exception:
         if self.has_started:
             return _StoppedError(incident, running)
-        return MarkingError(f"The sandbox did not start.\n{self.said.decode(errors='replace')}")
+        return MarkingError(
+            say("The sandbox did not start.\n{said}", said=self.said.decode(errors="replace"))
+        )
 
     def _read(self, pipe: IO[bytes]) -> None:
         """An empty line is the end of the output. None means that there is too much."""
@@ -173,7 +177,8 @@ class _Interpreter:
 
 def _request(answer: Answer, banned: dict[Code, str]) -> dict[str, Any]:
     others = [each._asdict() for each in answer.others if each not in banned]
-    return {"setup": answer.setup, "others": others, "answer": answer.own._asdict()}
+    code = {"setup": answer.setup, "others": others, "answer": answer.own._asdict()}
+    return code | {"language": language()}
 
 
 def _result(answer: Answer, interpreter: _Interpreter) -> Result:

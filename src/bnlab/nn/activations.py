@@ -8,6 +8,7 @@ from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats, as_upstream
 from bnlab.inputs.settings import require_count, require_mode, require_number
 from bnlab.nn.base import Layer, Parameter, Seed
+from bnlab.words import say
 
 
 class ReLU(Layer):
@@ -89,7 +90,13 @@ class DynamicTanh(Layer):
     def forward(self, x: Array, training: bool) -> Array:
         x = as_floats(x, "x")
         if x.shape[-1:] != self.gamma.value.shape:
-            raise ValueError(f"x has shape {x.shape}, but its last axis must fit {self}.")
+            raise ValueError(
+                say(
+                    "x has shape {shape}, but its last axis must fit {layer}.",
+                    shape=x.shape,
+                    layer=self,
+                )
+            )
         squashed = np.tanh(self.a.value * x)
         self.saved = x, squashed
         return self.gamma.value * squashed + self.beta.value
@@ -117,9 +124,9 @@ class Dropout(Layer):
     """
 
     def __init__(self, rate: float, *, seed: Seed) -> None:
-        require_number(rate, "The dropout rate", high=1)
+        require_number(rate, say("The dropout rate"), high=1)
         if rate == 1:
-            raise ValueError("The dropout rate must be below 1, or nothing would be left.")
+            raise ValueError(say("The dropout rate must be below 1, or nothing would be left."))
         self.rate = rate
         self._rng = np.random.default_rng(seed)
 

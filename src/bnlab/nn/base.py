@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats
+from bnlab.words import say
 
 Seed = int | np.random.Generator
 
@@ -62,11 +63,15 @@ class Layer:
 
     def forward(self, x: Array, training: bool) -> Array:
         """Compute the output. `training` has no default: forgetting it is a classic mistake."""
-        raise NotImplementedError(f"{type(self).__name__} needs a forward(x, training) method.")
+        raise NotImplementedError(
+            say("{kind} needs a forward(x, training) method.", kind=type(self).__name__)
+        )
 
     def backward(self, dy: Array) -> Array:
         """Given dE/dy for the latest `forward`, set each parameter's `grad` and return dE/dx."""
-        raise NotImplementedError(f"{type(self).__name__} needs a backward(dy) method.")
+        raise NotImplementedError(
+            say("{kind} needs a backward(dy) method.", kind=type(self).__name__)
+        )
 
     def backward_parameters(self, dy: Array) -> object:
         """Like `backward`, for a network's first layer, whose dE/dx nobody needs."""
@@ -75,13 +80,18 @@ class Layer:
     @cached_property
     def saved(self) -> Any:
         """`forward` sets this. Until then, reading it is a mistake."""
-        raise RuntimeError(f"{self} has no forward pass to go back over. Call forward first.")
+        raise RuntimeError(
+            say("{layer} has no forward pass to go back over. Call forward first.", layer=self)
+        )
 
     def __setattr__(self, name: str, new: Any) -> None:
         if isinstance(vars(self).get(name), Parameter) and not isinstance(new, Parameter | None):
             raise TypeError(
-                f"{name} is a Parameter, which holds its numbers in .value and their gradient in "
-                f".grad. To change the numbers, write: layer.{name}.value = ..."
+                say(
+                    "{name} is a Parameter, which holds its numbers in .value and their gradient "
+                    "in .grad. To change the numbers, write: layer.{name}.value = ...",
+                    name=name,
+                )
             )
         object.__setattr__(self, name, new)
 

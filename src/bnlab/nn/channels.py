@@ -9,6 +9,7 @@ from bnlab.inputs.batch import Batch
 from bnlab.inputs.settings import require_mode, require_number
 from bnlab.nn.columns import as_input
 from bnlab.norms.extremes import total
+from bnlab.words import say
 
 
 class Channels:
@@ -19,12 +20,21 @@ class Channels:
         require_mode(training)
         require_number(layer.eps, "eps")
         if x.ndim == 0 or (x.shape[1] if x.ndim > 1 else 1) != channels:
-            raise ValueError(f"{layer} needs x of shape (m, {channels}, ...), not {x.shape}.")
+            raise ValueError(
+                say(
+                    "{layer} needs x of shape (m, {channels}, ...), not {shape}.",
+                    layer=layer,
+                    channels=channels,
+                    shape=x.shape,
+                )
+            )
         if training and x.size == channels:
             raise ValueError(
-                "BatchNorm cannot train on one value per channel: that value is its own mean, so "
-                "the output would be beta whatever the input. Use a batch of 2 or more, or pass "
-                "training=False to predict."
+                say(
+                    "BatchNorm cannot train on one value per channel: that value is its own mean, "
+                    "so the output would be beta whatever the input. Use a batch of 2 or more, or "
+                    "pass training=False to predict."
+                )
             )
         self._given = Batch(x, "BatchNorm", needs="(N, C, ...)", least_axes=1)
         for name in ("gamma", "beta"):
@@ -55,7 +65,9 @@ class Channels:
     def in_float64(self, statistic: Array) -> Array:
         """One float64 per channel, as the running statistics have."""
         if statistic.itemsize >= 8 and not np.abs(statistic).max() <= 8e307:
-            raise NotFiniteError("The batch's statistics are too large to store, even in float64.")
+            raise NotFiniteError(
+                say("The batch's statistics are too large to store, even in float64.")
+            )
         return statistic.astype(np.float64).ravel()
 
 
@@ -63,8 +75,11 @@ def require_divisor(std: Array) -> Array:
     """Return the running standard deviations, unless one of them is 0."""
     if not std.all():
         raise ValueError(
-            f"Channel {std.argmin()} was constant: its running variance is 0. With eps = 0 "
-            "that means dividing by zero. Use a positive eps, such as 1e-5."
+            say(
+                "Channel {number} was constant: its running variance is 0. With eps = 0 that "
+                "means dividing by zero. Use a positive eps, such as 1e-5.",
+                number=std.argmin(),
+            )
         )
     return std
 

@@ -6,6 +6,7 @@ from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_floats
 from bnlab.inputs.tables import column_names
 from bnlab.nn.base import Layer
+from bnlab.words import say
 
 
 def as_input(net: Layer, x: Any, training: bool) -> Array:
@@ -22,9 +23,14 @@ def check_columns(net: Layer, names: list[Any], training: bool) -> None:
     for place, name in enumerate(names):
         if known[place : place + 1] != [name] and name in known:
             raise ValueError(
-                f"In this table {name!r} is column {place + 1}, but in training it was column "
-                f"{known.index(name) + 1}. Put the columns in the order of the training table, as "
-                "in x[x_train.columns]."
+                say(
+                    "In this table {name!r} is column {place}, but in training it was column "
+                    "{before}. Put the columns in the order of the training table, as in "
+                    "x[x_train.columns].",
+                    name=name,
+                    place=place + 1,
+                    before=known.index(name) + 1,
+                )
             )
     if training:
         vars(net)["_columns"] = names

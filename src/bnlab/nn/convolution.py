@@ -8,6 +8,7 @@ from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_dtype, as_floats, as_upstream
 from bnlab.inputs.settings import require_count
 from bnlab.nn.base import Layer, Parameter, Seed
+from bnlab.words import say
 
 
 class Conv2d(Layer):
@@ -34,8 +35,14 @@ class Conv2d(Layer):
         outputs, inputs, size, _ = weight.shape
         if x.ndim != 4 or x.shape[1] != inputs or min(x.shape[2:]) < size:
             raise ValueError(
-                f"{self} needs x of shape (N, {inputs}, H, W), with H and W at least {size}, "
-                f"not {x.shape}."
+                say(
+                    "{layer} needs x of shape (N, {inputs}, H, W), with H and W at least {size}, "
+                    "not {shape}.",
+                    layer=self,
+                    inputs=inputs,
+                    size=size,
+                    shape=x.shape,
+                )
             )
         # Lay every patch out as a column. The convolution is then one matrix product. Meanwhile
         # the samples are on the last axis: NumPy is slow along a short one, such as a patch's row.
@@ -83,7 +90,13 @@ class MaxPool2d(Layer):
     def forward(self, x: Array, training: bool) -> Array:
         x = as_floats(x, "x")
         if x.ndim != 4 or x.shape[2] % 2 or x.shape[3] % 2:
-            raise ValueError(f"{self} needs x of shape (N, C, H, W), H and W even, not {x.shape}.")
+            raise ValueError(
+                say(
+                    "{layer} needs x of shape (N, C, H, W), H and W even, not {shape}.",
+                    layer=self,
+                    shape=x.shape,
+                )
+            )
         top_left, top_right, bottom_left, bottom_right = _corners(x)
         y = np.maximum(np.maximum(top_left, top_right), np.maximum(bottom_left, bottom_right))
         self.saved = x, y

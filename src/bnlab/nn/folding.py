@@ -8,6 +8,7 @@ from bnlab.nn.base import Layer, Parameter
 from bnlab.nn.linear import Linear
 from bnlab.nn.normalization import BatchNorm
 from bnlab.nn.sequential import Sequential
+from bnlab.words import say
 
 Network = TypeVar("Network", bound=Layer)
 
@@ -21,7 +22,13 @@ def fold_batch_norm(linear: Linear, norm: BatchNorm) -> Linear:
     """
     weight = linear.weight.value
     if weight.shape[1] != norm.num_features:
-        raise ValueError(f"{norm} cannot follow {linear}: their numbers of features differ.")
+        raise ValueError(
+            say(
+                "{norm} cannot follow {linear}: their numbers of features differ.",
+                norm=norm,
+                linear=linear,
+            )
+        )
     bias = 0 if linear.bias is None else linear.bias.value
     scale = norm.gamma.value / norm.running_std()
 

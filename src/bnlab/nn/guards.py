@@ -8,6 +8,7 @@ import numpy as np
 
 from bnlab.nn.base import Layer, Parameter
 from bnlab.nn.threads import threads_for
+from bnlab.words import say
 
 _is_running = ContextVar("is_running", default=False)
 
@@ -16,12 +17,12 @@ def require_layer(given: object, name: str) -> None:
     """Raise an error unless `given` is a layer, ready to be used."""
     if isinstance(given, Layer):
         return
-    advice = ""
+    told = [say("{name} must be a layer, not {given!r}.", name=name, given=given)]
     if isinstance(given, list | tuple):
-        advice = " To chain a list of layers, write Sequential(*layers), with the star."
+        told.append(say("To chain a list of layers, write Sequential(*layers), with the star."))
     elif isinstance(given, type):
-        advice = f" Call the class to make one: {given.__name__}(...)."
-    raise TypeError(f"{name} must be a layer, not {given!r}.{advice}")
+        told.append(say("Call the class to make one: {kind}(...).", kind=given.__name__))
+    raise TypeError(" ".join(told))
 
 
 def require_no_sharing(layers: list[Layer]) -> None:
@@ -32,16 +33,23 @@ def require_no_sharing(layers: list[Layer]) -> None:
             continue  # an empty Sequential saves nothing
         if id(layer) in owners:
             raise ValueError(
-                f"The same {layer} stands at more than one place, so its gradient would be wrong. "
-                "Make a new layer for each place. Note that [...] * 3 repeats the same layers; a "
-                "loop makes new ones."
+                say(
+                    "The same {layer} stands at more than one place, so its gradient would be "
+                    "wrong. Make a new layer for each place. Note that [...] * 3 repeats the same "
+                    "layers; a loop makes new ones.",
+                    layer=layer,
+                )
             )
         owners[id(layer)] = layer
         for value in vars(layer).values():
             if isinstance(value, Parameter) and owners.setdefault(id(value), layer) is not layer:
                 raise ValueError(
-                    f"{owners[id(value)]} and {layer} share a parameter, so its gradient would be "
-                    "wrong. Give each its own: nn.Parameter(other.value)."
+                    say(
+                        "{other} and {layer} share a parameter, so its gradient would be wrong. "
+                        "Give each its own: nn.Parameter(other.value).",
+                        other=owners[id(value)],
+                        layer=layer,
+                    )
                 )
 
 

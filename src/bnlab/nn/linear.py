@@ -7,6 +7,7 @@ from bnlab.inputs.arrays import as_dtype, as_upstream
 from bnlab.inputs.settings import require_count, require_number
 from bnlab.nn.base import Layer, Parameter, Seed
 from bnlab.nn.columns import as_input
+from bnlab.words import say
 
 
 class Linear(Layer):
@@ -32,7 +33,14 @@ class Linear(Layer):
     def forward(self, x: Array, training: bool) -> Array:
         x, weight = as_input(self, x, training), self.weight.value
         if x.ndim != 2 or x.shape[1] != len(weight):
-            raise ValueError(f"{self} needs x of shape (m, {len(weight)}), not {x.shape}.")
+            raise ValueError(
+                say(
+                    "{layer} needs x of shape (m, {count}), not {shape}.",
+                    layer=self,
+                    count=len(weight),
+                    shape=x.shape,
+                )
+            )
         x = self.saved = as_dtype(x, weight.dtype)
         y = x @ weight
         if self.bias is not None:

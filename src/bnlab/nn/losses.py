@@ -5,6 +5,7 @@ import numpy as np
 from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_classes, as_floats, require_finite
 from bnlab.inputs.tables import labels_of, require_same_labels
+from bnlab.words import say
 
 
 def softmax_cross_entropy(logits: Array, labels: Array) -> tuple[float, Array]:
@@ -18,7 +19,9 @@ def softmax_cross_entropy(logits: Array, labels: Array) -> tuple[float, Array]:
     require_same_labels(labels_of(labels)[:1], labels_of(logits), "labels", "logits")
     logits = as_floats(logits, "logits")
     if logits.ndim != 2 or logits.size == 0:
-        raise ValueError(f"logits must have shape (m, classes), not {logits.shape}.")
+        raise ValueError(
+            say("logits must have shape (m, classes), not {shape}.", shape=logits.shape)
+        )
     require_finite(logits, "logits")
     loss, dlogits = cross_entropy(logits, as_classes(labels, "labels", *logits.shape))
     return float(loss), dlogits

@@ -10,6 +10,7 @@ from bnlab.nn.base import Layer
 from bnlab.nn.linear import Linear
 from bnlab.nn.normalization import BatchNorm, GroupNorm, LayerNorm, RMSNorm
 from bnlab.nn.sequential import Sequential
+from bnlab.words import say
 
 NORMS: dict[str, Callable[[int], Layer]] = {
     "batch": BatchNorm,
@@ -45,11 +46,21 @@ def mlp(
     [Linear(4, 3, bias=False), BatchNorm(3), ReLU(), Linear(3, 2, bias=True)]
     """
     if np.ndim(sizes) != 1 or len(sizes) < 2:
-        raise ValueError(f"sizes must list at least two, as in [784, 100, 10], not {sizes!r}.")
+        raise ValueError(
+            say("sizes must list at least two, as in [784, 100, 10], not {sizes!r}.", sizes=sizes)
+        )
     if norm not in [None, *NORMS]:
-        raise ValueError(f"norm must be None or one of {list(NORMS)}, not {norm!r}.")
+        raise ValueError(
+            say("norm must be None or one of {known}, not {norm!r}.", known=list(NORMS), norm=norm)
+        )
     if activation not in list(ACTIVATIONS):
-        raise ValueError(f"activation must be one of {list(ACTIVATIONS)}, not {activation!r}.")
+        raise ValueError(
+            say(
+                "activation must be one of {known}, not {activation!r}.",
+                known=list(ACTIVATIONS),
+                activation=activation,
+            )
+        )
 
     weights, masks = np.random.default_rng(seed).spawn(2)
     layers: list[Layer] = []

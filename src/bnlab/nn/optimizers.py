@@ -7,18 +7,19 @@ import numpy as np
 from bnlab.inputs import Array
 from bnlab.inputs.settings import require_number
 from bnlab.nn.base import Parameter
+from bnlab.words import say
 
 
 class Optimizer(ABC):
     """`lr` is the learning rate. You may change it between steps."""
 
     def __init__(self, lr: float) -> None:
-        require_number(lr, "The learning rate")
+        require_number(lr, say("The learning rate"))
         self.lr = float(lr)
 
     def step(self, parameters: list[Parameter]) -> None:
         """Move each parameter that is not frozen, using its current `grad`."""
-        require_number(self.lr, "The learning rate")
+        require_number(self.lr, say("The learning rate"))
         for parameter in parameters:
             if not parameter.frozen:
                 parameter.value -= self._change(parameter)
@@ -63,7 +64,13 @@ class Adam(Optimizer):
         super().__init__(lr)
         require_number(eps, "eps")
         if np.shape(betas) != (2,) or not all(0 <= beta < 1 for beta in betas) or eps == 0:
-            raise ValueError(f"Adam needs two betas in [0, 1) and eps above 0, not {betas}, {eps}.")
+            raise ValueError(
+                say(
+                    "Adam needs two betas in [0, 1) and eps above 0, not {betas}, {eps}.",
+                    betas=betas,
+                    eps=eps,
+                )
+            )
         self.betas, self.eps = betas, eps
         self._memory: dict[Parameter, tuple[Array, Array, int]] = {}
 

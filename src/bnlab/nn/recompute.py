@@ -13,6 +13,7 @@ from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing
 from bnlab.nn.normalization import BatchNorm
 from bnlab.nn.watching import watching
+from bnlab.words import say
 
 
 def recompute_statistics(net: Layer, x: ArrayLike) -> None:
@@ -29,7 +30,9 @@ def recompute_statistics(net: Layer, x: ArrayLike) -> None:
     """
     norms = [layer for layer in net.walk() if isinstance(layer, BatchNorm)]
     if not norms:
-        raise ValueError("This network has no BatchNorm layer, so it has no running statistics.")
+        raise ValueError(
+            say("This network has no BatchNorm layer, so it has no running statistics.")
+        )
     with all_or_nothing(net), ExitStack() as watches:
         for norm in norms:
             watches.enter_context(watching(norm, partial(_measure, norm)))

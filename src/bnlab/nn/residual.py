@@ -5,6 +5,7 @@ from bnlab.inputs.arrays import as_floats
 from bnlab.nn.base import Layer
 from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
+from bnlab.words import say
 
 
 class Residual(Layer):
@@ -18,7 +19,7 @@ class Residual(Layer):
 
     def __init__(self, branch: Layer, norm: Layer, *, where: str) -> None:
         if where not in ("pre", "post"):
-            raise ValueError(f"where must be 'pre' or 'post', not {where!r}.")
+            raise ValueError(say("where must be 'pre' or 'post', not {where!r}.", where=where))
         require_layer(branch, "branch")
         require_layer(norm, "norm")
         self.branch, self.norm, self.where = branch, norm, where
@@ -47,6 +48,12 @@ class Residual(Layer):
 
 def _add(shortcut: Array, branch: Array) -> Array:
     if shortcut.shape != branch.shape:
-        raise ValueError(f"A branch must keep its input's shape {shortcut.shape}: {branch.shape}.")
+        raise ValueError(
+            say(
+                "A branch must keep its input's shape {shape}: {branch_shape}.",
+                shape=shortcut.shape,
+                branch_shape=branch.shape,
+            )
+        )
     total: Array = shortcut + branch
     return total

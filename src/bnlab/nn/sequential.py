@@ -4,6 +4,7 @@ from bnlab.inputs import Array
 from bnlab.nn.base import Layer
 from bnlab.nn.columns import as_input
 from bnlab.nn.guards import all_or_nothing, require_layer, require_no_sharing
+from bnlab.words import say
 
 
 class Sequential(Layer):
@@ -16,7 +17,7 @@ class Sequential(Layer):
 
     def __init__(self, *layers: Layer) -> None:
         for layer in layers:
-            require_layer(layer, "Each argument of Sequential")
+            require_layer(layer, say("Each argument of Sequential"))
         self.layers = list(layers)
         require_no_sharing(self.walk())
 

@@ -63,15 +63,18 @@ class History:
 
     def steps_to(self, accuracy: float) -> float:
         """The first measured step with at least this validation accuracy; infinity if none."""
-        require_number(accuracy, "The accuracy to reach", high=1)
+        require_number(accuracy, say("The accuracy to reach"), high=1)
         measured = zip(self.steps, self.val_accuracy, strict=True)
         return next((step for step, reached in measured if reached >= accuracy), math.inf)
 
     def __repr__(self) -> str:
         if self.diverged:
-            return f"History(diverged at step {self.diverged_at})"
-        ending = f", validation accuracy {self.final_accuracy:.1%}" if self.steps else ""
-        return f"History({len(self.train_loss)} steps{ending})"
+            return say("History(diverged at step {step})", step=self.diverged_at)
+        count = len(self.train_loss)
+        if not self.steps:
+            return say("History({count} steps)", count=count)
+        facts = {"count": count, "accuracy": self.final_accuracy}
+        return say("History({count} steps, validation accuracy {accuracy:.1%})", **facts)
 
 
 def minibatches(rows: int, batch_size: int, rng: np.random.Generator | None) -> list[Array]:
@@ -136,7 +139,9 @@ def _step(
 
 def _require_optimizer(given: object) -> None:
     if isinstance(given, type) or not hasattr(given, "step"):
-        raise TypeError(f"optimizer must be like nn.SGD(0.1) or nn.Adam(0.001), not {given!r}.")
+        raise TypeError(
+            say("optimizer must be like nn.SGD(0.1) or nn.Adam(0.001), not {given!r}.", given=given)
+        )
 
 
 def evaluate(net: Layer, x: Array, labels: Array) -> tuple[float, float]:
@@ -181,7 +186,7 @@ def fit(
     """
     require_count(epochs, "epochs")
     if not hasattr(data, "x_train"):
-        raise TypeError("data must be a datasets.Dataset(x_train, y_train, x_val, y_val).")
+        raise TypeError(say("data must be a datasets.Dataset(x_train, y_train, x_val, y_val)."))
     check_columns(net, column_names(data), training=True)
     data = Dataset(data.x_train, data.y_train, data.x_val, data.y_val)  # bad data is no divergence
     per_epoch = len(minibatches(len(data.x_train), batch_size, None))

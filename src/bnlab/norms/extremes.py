@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnlab.inputs import Array, Axes
+from bnlab.words import say
 
 LONGEST_SUM = 256  # with more terms than this, a float32 total loses too much
 SMALLEST_S, LARGEST_S = 1e-15, 1e15  # between these, the squares fit even in float32
@@ -64,9 +65,11 @@ def _on_tamer_numbers(
     size = np.maximum(np.abs(shifted).max(axes, keepdims=True), math.sqrt(eps))
     if not size.all():
         raise ValueError(
-            f"The values of group {np.argwhere(size.squeeze(axes) == 0)[0].tolist()} are constant: "
-            "their variance is 0. With eps = 0 that means dividing by zero. "
-            "Use a positive eps, such as 1e-5."
+            say(
+                "The values of group {place} are constant: their variance is 0. With eps = 0 "
+                "that means dividing by zero. Use a positive eps, such as 1e-5.",
+                place=np.argwhere(size.squeeze(axes) == 0)[0].tolist(),
+            )
         )
     scale = np.ldexp(wide.type(0.5), np.frexp(size)[1])  # a power of two, so it rounds nothing
     x_hat, mu, var, s = formula(shifted / scale, axes, eps / scale / scale, center)

@@ -9,6 +9,7 @@ from bnlab.inputs import Axes
 from bnlab.inputs.batch import Batch
 from bnlab.inputs.settings import require_groups
 from bnlab.norms.core import Layout, Normalized, Parameter
+from bnlab.words import say
 
 
 def batch_norm(
@@ -90,7 +91,7 @@ def instance_norm(
 def _across_features(batch: Batch, axis: int | Axes) -> Layout:
     axes = tuple(sorted(normalize_axis_tuple(axis, batch.ndim)))
     if not axes:
-        raise ValueError("axis must name at least one axis to normalize over.")
+        raise ValueError(say("axis must name at least one axis to normalize over."))
     gamma_shape = tuple(batch.shape[axis] for axis in axes)
     return Layout(batch.shape, shared=axes, features=axes, gamma_shape=gamma_shape)
 

@@ -9,6 +9,7 @@ from bnlab.inputs import Array
 from bnlab.inputs.arrays import as_numbers, as_upstream, require_finite
 from bnlab.norms.core import Parameter
 from bnlab.norms.family import batch_norm
+from bnlab.words import say
 
 
 class MaskedNormalized:
@@ -59,10 +60,18 @@ def masked_batch_norm(
     x, mask = as_numbers(x, "x"), np.asarray(mask)
     if x.ndim != 3 or mask.shape != x.shape[:2]:
         raise ValueError(
-            f"x must have shape (N, T, D) and mask (N, T), not {x.shape} and {mask.shape}."
+            say(
+                "x must have shape (N, T, D) and mask (N, T), not {shape} and {mask_shape}.",
+                shape=x.shape,
+                mask_shape=mask.shape,
+            )
         )
     if not np.isin(mask, (0, 1)).all():
-        raise ValueError("mask must hold only true or 1 (a real token) and false or 0 (padding).")
+        raise ValueError(
+            say("mask must hold only true or 1 (a real token) and false or 0 (padding).")
+        )
     if not mask.any():
-        raise ValueError("mask marks every position as padding, so there is nothing to normalize.")
+        raise ValueError(
+            say("mask marks every position as padding, so there is nothing to normalize.")
+        )
     return MaskedNormalized(x, mask.astype(bool), gamma, beta, eps)

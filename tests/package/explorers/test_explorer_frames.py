@@ -20,6 +20,7 @@ from bnlab.explorers.engine.controls import choice, slider, steps
 from bnlab.explorers.engine.view import View
 from bnlab.figures import Picture, style
 from bnlab.figures.picture import NARROW, WIDE, redrawn
+from bnlab.words import in_language, languages
 
 
 def marks(*layers):
@@ -93,6 +94,17 @@ def test_after_any_moves_the_picture_is_the_one_drawn_afresh(name, rng):
     ("name", "width"), [*product(NAMES + WITH_TABLES, [WIDE]), *product(NAMES, [NARROW])]
 )
 def test_no_text_overlaps_or_leaves_the_figure(name, width):
+    assert_that_it_fits(name, width)
+
+
+@pytest.mark.parametrize("code", languages()[1:])
+@pytest.mark.parametrize(("name", "width"), [*product(NAMES, [WIDE, NARROW])])
+def test_it_fits_in_every_language(name, width, code):
+    with in_language(code):
+        assert_that_it_fits(name, width)
+
+
+def assert_that_it_fits(name, width):
     explorer = redrawn(wide := make(name), width)
     across, down = explorer.picture.get_size_inches() * 72
     assert across == pytest.approx(0.72 * width)

@@ -4,6 +4,23 @@
   const STYLE = `[data-jp-theme-light="false"] .bnlab-lesson .jp-RenderedImage img {
     filter: invert(0.93) hue-rotate(180deg);
   }`;
+  const FONTS = new URL("fonts/fonts.css", /** @type {any} */ (document.currentScript).src);
+
+  /**
+   * A lesson in another language gets our fonts, after the machine's own.
+   * @param {HTMLElement} lesson
+   * @param {string} language
+   */
+  function addFonts(lesson, language) {
+    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: FONTS });
+    document.head.append(link);
+    for (const part of ["content", "ui", "code"]) {
+      const name = `--jp-${part}-font-family`;
+      const own = getComputedStyle(document.documentElement).getPropertyValue(name);
+      lesson.style.setProperty(name, `${own}, var(--bnlab-fonts)`);
+    }
+    Object.assign(lesson, { lang: language }).style.wordBreak = "keep-all";
+  }
 
   /**
    * Run All selects the last cell, and scrolls to it. Go back to the cell that the reader was at.
@@ -35,8 +52,9 @@
       app.shell.currentChanged?.connect(async () => {
         const panel = app.shell.currentWidget;
         await panel?.context?.ready;
-        if (!panel?.content?.model?.getMetadata?.("bnlab") || panel.hasClass("bnlab-lesson"))
-          return;
+        const stamp = panel?.content?.model?.getMetadata?.("bnlab");
+        if (!stamp || panel.hasClass("bnlab-lesson")) return;
+        if (stamp.language) addFonts(panel.content.node, stamp.language);
         panel.addClass("bnlab-lesson");
         keepPlace(app, panel);
       });

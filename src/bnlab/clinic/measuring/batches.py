@@ -15,15 +15,24 @@ from bnlab.words import say
 def require_batches(given: Any, name: str) -> None:
     """Each of these could be iterated, but would give single samples or keys."""
     if isinstance(given, torch.Tensor | np.ndarray | Mapping):
-        advice = "Put one batch in a list, as [x], or cut a tensor into batches with x.split(64)."
+        advice = say(
+            "Put one batch in a list, as [x], or cut a tensor into batches with x.split(64)."
+        )
     elif isinstance(given, Dataset) and not isinstance(given, IterableDataset):
-        advice = "Put it in the DataLoader that you train with."
+        advice = say("Put it in the DataLoader that you train with.")
     elif isinstance(given, str) or not isinstance(given, Iterable):
         advice = ""
     else:
         return
     kind = type(given).__name__
-    raise TypeError(f"{name} must be a DataLoader or a list of batches, not a {kind}. {advice}")
+    raise TypeError(
+        say(
+            "{name} must be a DataLoader or a list of batches, not a {kind}. {advice}",
+            name=name,
+            kind=kind,
+            advice=advice,
+        )
+    )
 
 
 def sample_of(batches: Iterable[Any], most: int) -> tuple[Iterable[Any], int | None]:
@@ -64,6 +73,9 @@ def with_progress(batches: Iterable[Any], length: int | None, name: str) -> Iter
             bar.update()
     if not count:
         raise ValueError(
-            f"{name} gave no batch. A generator can be read only once, and a DataLoader with "
-            "drop_last=True is empty if its data is smaller than one batch."
+            say(
+                "{name} gave no batch. A generator can be read only once, and a DataLoader with "
+                "drop_last=True is empty if its data is smaller than one batch.",
+                name=name,
+            )
         )

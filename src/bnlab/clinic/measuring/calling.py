@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import torch
 
+from bnlab.words import say
+
 Call = Callable[[Any, Any], Any]
 
 LABELS = {"label", "labels", "target", "targets"}
@@ -17,12 +19,15 @@ class RunError(ValueError):
     def __init__(self, where: str, errors: list[tuple[str, Exception]], has_call: bool) -> None:
         said = [f"{type(error).__name__}: {error}" for _, error in errors]
         self.first = said[0].partition("\n")[0]
-        lines = [f"  {words} raised {text}" for (words, _), text in zip(errors, said, strict=True)]
-        advice = (
+        lines = [
+            "  " + say("{call} raised {error}", call=words, error=text)
+            for (words, _), text in zip(errors, said, strict=True)
+        ]
+        advice = say(
             "If it is called in another way, or needs its input prepared, pass "
             "call=lambda model, batch: ..."
         )
-        heading = f"The model could not run on {where}:"
+        heading = say("The model could not run on {where}:", where=where)
         super().__init__("\n".join([heading, *lines, *[advice] * (not has_call)]))
 
 

@@ -22,7 +22,7 @@ from bnlab.clinic.measuring.statistics import StatisticsExperiments
 from bnlab.clinic.measuring.tensors import floats_in, is_sound, samples_in
 from bnlab.clinic.measuring.tracing import Trace
 from bnlab.inputs.settings import require_count
-from bnlab.words import Note
+from bnlab.words import Note, say
 
 
 def examine(
@@ -37,7 +37,7 @@ def examine(
     if val is not None:
         loading.require_batches(val, "val_batches")
     if score is not None and not callable(score):
-        raise TypeError(f"score must be a function, not a {type(score).__name__}.")
+        raise TypeError(say("score must be a function, not a {kind}.", kind=type(score).__name__))
     require_count(most, "max_batches")
     probe = Probe(model, call)
     with same_random_state(probe.device):
@@ -94,7 +94,7 @@ class Examination:
         chosen, count = loading.sample_of(batches, self.most)
         reading = Reading(kept.loader, is_used_up=isinstance(batches, Iterator))
         for number, batch in enumerate(loading.with_progress(chosen, count, kept.loader)):
-            where = f"batch {number} of {kept.loader}"
+            where = say("batch {number} of {loader}", number=number, loader=kept.loader)
             reading.batches += 1
             reading.sizes.append(samples_in(batch))
             passes: dict[str, Pass] = {}

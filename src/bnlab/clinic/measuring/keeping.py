@@ -13,6 +13,7 @@ from bnlab.clinic.measuring.protecting import same_random_state
 from bnlab.clinic.measuring.scoring import Marks, Score, marks_of, trial_of
 from bnlab.clinic.measuring.tensors import each_tensor, floats_in, samples_in, tensors_in, thinned
 from bnlab.inputs import Array
+from bnlab.words import say
 
 FEWEST_BATCHES, MOST_BYTES = 4, 64e6
 NUMBERS = 400  # of each output, for each sample
@@ -87,7 +88,7 @@ class Kept:
         self, setting: Setting, most: int | None = None, other_draw: bool = False
     ) -> Results:
         """A model that draws random numbers draws the same ones each time, unless asked not to."""
-        where = f"a batch of {self.loader}"
+        where = say("a batch of {loader}", loader=self.loader)
         with same_random_state(self.probe.device, other_draw):
             passes = (self.probe.run(batch, setting, None, where) for batch in self.batches[:most])
             return Results(list(map(self._see, passes)), self)
@@ -101,7 +102,8 @@ class Kept:
         others = {name: values for name, values in start.items() if name not in names}
         setting, intake = Setting(self.probe.layers.calm, others), Intake()
         for batch in self.batches:
-            intake.add(self.probe.run(batch, setting, intake, f"a batch of {self.loader}"))
+            where = say("a batch of {loader}", loader=self.loader)
+            intake.add(self.probe.run(batch, setting, intake, where))
         return start | intake.values() | others
 
     def _see(self, done: Pass) -> Seen:

@@ -24,6 +24,7 @@ from bnlab.clinic.measuring.layers import Layers, Modes, unwrapped
 from bnlab.clinic.measuring.protecting import copy_of, same_random_state
 from bnlab.clinic.measuring.tensors import each_tensor, floats_in, is_sound, samples_in, tensors_in
 from bnlab.clinic.moments import Statistics, Tally
+from bnlab.words import say
 
 DROPOUTS = {getattr(functional, f"dropout{kind}") for kind in ("", "1d", "2d", "3d")}
 
@@ -116,7 +117,7 @@ class Probe(TorchFunctionMode):
             )
 
     def run(
-        self, batch: Any, setting: Setting, intake: Intake | None = None, where: str = "a batch"
+        self, batch: Any, setting: Setting, intake: Intake | None = None, where: str = ""
     ) -> Pass:
         """Send a copy of the batch through. The caller adds the pass to the `intake`, if sound."""
         self._prepare(setting)
@@ -133,7 +134,7 @@ class Probe(TorchFunctionMode):
             else:
                 self.ways[type(batch)] = way
                 return self._pass
-        raise RunError(where, errors, bool(self.call)) from errors[0][1]
+        raise RunError(where or say("a batch"), errors, bool(self.call)) from errors[0][1]
 
     def _prepare(self, setting: Setting) -> None:
         """Undo what training has changed. Between two runs in one setting, nothing is undone."""
@@ -205,8 +206,11 @@ class Probe(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if not self.originals.isdisjoint(map(id, args)):
             raise RuntimeError(
-                "The copy of the model uses a tensor of the original. A function in the model, or "
-                "your `call`, still refers to the original, which running it might change."
+                say(
+                    "The copy of the model uses a tensor of the original. A function in the "
+                    "model, or your `call`, still refers to the original, which running it might "
+                    "change."
+                )
             )
         if func is functional.batch_norm and self._inside:
             return self._batch_norm(*args, **kwargs)

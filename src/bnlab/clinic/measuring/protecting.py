@@ -11,6 +11,8 @@ import numpy as np
 import torch
 from torch.overrides import TorchFunctionMode
 
+from bnlab.words import say
+
 Model = TypeVar("Model", bound=torch.nn.Module)
 
 
@@ -26,23 +28,32 @@ class _Detaching(TorchFunctionMode):
 def copy_of(model: Model) -> Model:
     """A copy that can be measured, or an error that says why there is none."""
     if not isinstance(model, torch.nn.Module):
-        raise TypeError(f"model must be a torch.nn.Module, not a {type(model).__name__}.")
+        raise TypeError(
+            say("model must be a torch.nn.Module, not a {kind}.", kind=type(model).__name__)
+        )
     for module in model.modules():
         if isinstance(module, torch.jit.ScriptModule):
-            raise TypeError("A TorchScript model hides its norms. Pass it before it is scripted.")
+            raise TypeError(
+                say("A TorchScript model hides its norms. Pass it before it is scripted.")
+            )
         if isinstance(module, torch.nn.parallel.DistributedDataParallel):
-            raise TypeError("A distributed model waits for other processes. Pass model.module.")
+            raise TypeError(
+                say("A distributed model waits for other processes. Pass model.module.")
+            )
     if any(map(torch.nn.parameter.is_lazy, [*model.parameters(), *model.buffers()])):
-        raise ValueError("The model has lazy layers that have never run. Train it first.")
+        raise ValueError(say("The model has lazy layers that have never run. Train it first."))
     copies: dict[int, Any] = {}
     try:
         with _Detaching():
             twin = deepcopy(model, copies)
     except Exception as error:
         raise ValueError(
-            f"The model cannot be copied, and the clinic works only on a copy. copy.deepcopy said: "
-            f"{error}\nRemove what cannot be copied, such as an open file or a lock. "
-            "Or build a new model, and give it this one's state_dict."
+            say(
+                "The model cannot be copied, and the clinic works only on a copy. copy.deepcopy "
+                "said: {error}\nRemove what cannot be copied, such as an open file or a lock. Or "
+                "build a new model, and give it this one's state_dict.",
+                error=error,
+            )
         ) from error
     for module in twin.modules():
         tables: list[dict[Any, Any]] = [vars(module), module._forward_hooks]

@@ -14,6 +14,7 @@ from bnlab.clinic.measuring.probe import Probe, Setting
 from bnlab.clinic.measuring.protecting import Model, copy_of, same_random_state
 from bnlab.clinic.moments import Statistics
 from bnlab.inputs import NotFiniteError
+from bnlab.words import say
 
 
 def with_new_statistics(
@@ -39,7 +40,13 @@ def with_new_statistics(
             buffer = getattr(layer, key)
             buffer.data = tensor.to(buffer)
             if not buffer.isfinite().all():
-                raise NotFiniteError(f"The statistics of {name!r} do not fit in {buffer.dtype}.")
+                raise NotFiniteError(
+                    say(
+                        "The statistics of {name!r} do not fit in {dtype}.",
+                        name=name,
+                        dtype=buffer.dtype,
+                    )
+                )
     return repaired
 
 
@@ -55,8 +62,14 @@ def _chosen(probe: Probe, names: list[str] | None) -> list[str]:
     if names is None:
         return [n for n, norm in probe.norms.items() if norm.stores and n not in probe.held()]
     if unknown := [name for name in names if name not in probe.norms]:
-        known = listed(list(probe.norms)).told({}) or "none"
-        raise ValueError(f"layers has {unknown[0]!r}, which is no norm. The model has {known}.")
+        known = listed(list(probe.norms)).told({}) or say("none")
+        raise ValueError(
+            say(
+                "layers has {name!r}, which is no norm. The model has {known}.",
+                name=unknown[0],
+                known=known,
+            )
+        )
     return names
 
 
@@ -67,15 +80,21 @@ def _measure(probe: Probe, batches: Iterable[Any], names: list[str] | None) -> d
         probe.meet(batch)
         chosen = _chosen(probe, names)
         others = {name: values for name, values in probe.stored().items() if name not in chosen}
-        done = probe.run(batch, Setting(probe.layers.calm, others), intake, f"batch {number}")
+        where = say("batch {number}", number=number)
+        done = probe.run(batch, Setting(probe.layers.calm, others), intake, where)
         if done.not_finite is not None:
-            advice = "Leave that batch out, or mend it."
+            advice = say("Leave that batch out, or mend it.")
             if weights := probe.layers.build.bad_weights:
                 bad = listed(weights).told({})
-                advice = f"The weights {bad} are bad. Go back to a good checkpoint."
+                advice = say("The weights {bad} are bad. Go back to a good checkpoint.", bad=bad)
             raise NotFiniteError(
-                f"In batch {number}, the norm {done.not_finite!r} receives NaN or infinity, "
-                f"which would spoil its statistics. {advice}"
+                say(
+                    "In batch {number}, the norm {not_finite!r} receives NaN or infinity, which "
+                    "would spoil its statistics. {advice}",
+                    number=number,
+                    not_finite=done.not_finite,
+                    advice=advice,
+                )
             )
         intake.add(done)
         ran |= set(done.calls)
@@ -83,9 +102,14 @@ def _measure(probe: Probe, batches: Iterable[Any], names: list[str] | None) -> d
     for name in (name for name in chosen if name in ran):
         if name not in found:
             raise ValueError(
-                f"The norm {name!r} neither calls torch.nn.functional.batch_norm nor keeps running "
-                "averages, so its statistics cannot be measured."
+                say(
+                    "The norm {name!r} neither calls torch.nn.functional.batch_norm nor keeps "
+                    "running averages, so its statistics cannot be measured.",
+                    name=name,
+                )
             )
         if (tally := intake.whole(name)) and tally.whole.size < 2:
-            raise ValueError(f"The norm {name!r} got one value per channel. A variance needs two.")
+            raise ValueError(
+                say("The norm {name!r} got one value per channel. A variance needs two.", name=name)
+            )
     return {name: found[name] for name in chosen if name in ran}

@@ -13,6 +13,7 @@ from bnlab.clinic.measuring.intake import Pass
 from bnlab.clinic.measuring.tensors import floats_in, tensors_in
 from bnlab.clinic.moments import Tally
 from bnlab.inputs import Array
+from bnlab.words import say
 
 Score = Callable[[Any, Any], Any]
 
@@ -40,8 +41,12 @@ def marks_of(done: Pass, score: Score | None, loader: str) -> Marks | None:
             value = float(score(done.output, done.batch))
     except Exception as error:
         raise ValueError(
-            f"score(outputs, batch) must give one number. On {loader} it raised "
-            f"{type(error).__name__}: {error}"
+            say(
+                "score(outputs, batch) must give one number. On {loader} it raised {kind}: {error}",
+                loader=loader,
+                kind=type(error).__name__,
+                error=error,
+            )
         ) from error
     return Marks(np.array([value]), np.array([done.samples or 1.0]), accuracy=accuracy)
 

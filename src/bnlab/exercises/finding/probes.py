@@ -10,7 +10,7 @@ from bnlab.exercises.records import Cause
 from bnlab.exercises.running.attempts import attempt
 from bnlab.exercises.running.comparing import agree, all_agree, answer
 from bnlab.inputs import Array
-from bnlab.words import Note
+from bnlab.words import Note, say
 
 Values = dict[str, Any]
 NEUTRAL = {"eps": 0, "gamma": 1, "beta": 0, "a": 1, "b": 0, "running_mean": 0, "mu": 0}
@@ -104,7 +104,7 @@ def fixed_size(exercise: Exercise, passed: list[Values], failed: list[Values]) -
     for part in (slice(0, 1), slice(1, 2), slice(2, None)):
         sizes = {shape[part] for shape in good}
         if len(sizes) == 1 and not sizes & {shape[part] for shape in bad}:
-            pattern = ["any"] * len(good[0])
+            pattern = [say("any")] * len(good[0])
             pattern[part] = map(str, good[0][part])
             return Cause("fixed size", argument=name, shape=", ".join(pattern))
     return None

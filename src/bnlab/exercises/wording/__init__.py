@@ -1,6 +1,7 @@
 """Put a finding into words. This is the only step of `check` that has any."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from copy import copy
 
@@ -75,6 +76,11 @@ def _renamed(note: Note, names: dict[str, str]) -> Note:
 
 
 def _line(note: Note) -> str:
-    """One of our sentences may begin with a step. A symbol, such as x̂, keeps its case."""
+    """One of our sentences may begin with a step. A symbol, such as x̂, keeps its case.
+
+    So does a name at the start of a sentence in a script with no capitals, such as Hangul.
+    """
     line = note.told(PHRASES)
-    return line[0].upper() + line[1:] if not note.phrase and re.match("[a-z]{2,} ", line) else line
+    has_capitals = all(unicodedata.category(letter) != "Lo" for letter in line)
+    begins_with_a_word = has_capitals and not note.phrase and re.match("[a-z]{2,} ", line)
+    return line[0].upper() + line[1:] if begins_with_a_word else line

@@ -7,7 +7,7 @@ import numpy as np
 
 from bnlab.exercises.records import Crash, Example, Finding
 from bnlab.inputs import Array
-from bnlab.words import Phrases, say
+from bnlab.words import Phrases, columns, say
 
 LARGEST_SHOWN = 36  # arrays with more entries than this are not printed
 MOST_PRINTED, LONGEST_LINE = 12, 120
@@ -59,8 +59,8 @@ def _example(example: Example) -> str:
     digits = 4 if _text(yours) != _text(right) else 9
     left = [say("your {output}", output=name), *_text(yours, digits).splitlines()]
     beside = [say("right {output}", output=name), *_text(right, digits).splitlines()]
-    width = max(map(len, left)) + 4
-    rows = [a.ljust(width) + b for a, b in zip_longest(left, beside, fillvalue="")]
+    width = max(map(columns, left)) + 4
+    rows = [a + " " * (width - columns(a)) + b for a, b in zip_longest(left, beside, fillvalue="")]
     return "\n".join([*inputs, "", *rows])
 
 

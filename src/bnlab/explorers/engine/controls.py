@@ -20,7 +20,8 @@ class Control:
 
     def __post_init__(self) -> None:
         if self.start not in self.values:
-            raise ValueError(f"{self.label!r} has no stop at its start, {self.start!r}.")
+            facts = {"label": self.label, "start": self.start}
+            raise ValueError(say("{label!r} has no stop at its start, {start!r}.", **facts))
 
 
 def slider(label: str, low: float, high: float, step: float, start: float) -> Control:

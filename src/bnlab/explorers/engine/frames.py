@@ -83,9 +83,22 @@ class Frames:
     def _draw_moving(self, state: State) -> str:
         for name, value in state.items():
             if name not in self.controls:
-                raise ValueError(f"There is no control {name!r}. They are: {list(self.controls)}.")
+                raise ValueError(
+                    say(
+                        "There is no control {name!r}. They are: {known}.",
+                        name=name,
+                        known=list(self.controls),
+                    )
+                )
             if value not in (values := self.controls[name].values):
-                raise ValueError(f"{name} cannot be {value!r}. It can be: {list(values)}.")
+                raise ValueError(
+                    say(
+                        "{name} cannot be {value!r}. It can be: {known}.",
+                        name=name,
+                        value=value,
+                        known=list(values),
+                    )
+                )
         _ = self._fixed  # drawing that puts the headings and labels in their places
         self.update(**self.start | state)
         return svg.draw(self.picture, self._moving)

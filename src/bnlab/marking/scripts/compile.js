@@ -17,7 +17,7 @@ for folder in Path("/python_stdlib"), Path("/packages"):
             name = path.relative_to(folder)
             if path.suffix == ".py" and "tests" not in name.parts:
                 archive.write(py_compile.compile(path, "/compiled", doraise=True), f"{name}c")
-            elif path.suffix == ".so":
+            elif path.suffix in (".so", ".mo"):
                 archive.write(path, name)
 `);
 for (const name of ["python_stdlib.zip", "packages.zip"]) {
