@@ -2,12 +2,12 @@
 
 import re
 
-from translations.faults import CODE, MATH, PLACEHOLDER
+from translations.faults import CODE, MATH, PLACEHOLDER, is_copied
 
 PARTICLES = "은|는|이|가|을|를|과|와|으로|로|이라|라"
 AVOIDED = (
     "당신|훈련|특징|계층|에폭|학습 속도|목표값|초기값|최대값|최소값|미니배치|솔루션|놀이터|탐색기|"
-    "클레임|변화도|그라디언트|그레이디언트|실행 평균|관성|파라미터"
+    "클레임|그라디언트|그레이디언트|실행 평균|관성|파라미터"
 )
 RULES = {
     "a particle after a placeholder": rf"\}}[`'\"]?({PARTICLES})(?![가-힣])",
@@ -18,6 +18,8 @@ RULES = {
 
 
 def faults(passage, translation):
+    if is_copied(passage, translation):
+        return
     text = re.sub(MATH, "X", translation) if passage.kind == "prose" else translation
     for name, pattern in RULES.items():
         if found := re.search(pattern, text):

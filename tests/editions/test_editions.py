@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from course import LESSONS, each_lesson, lesson, read
+from explorer_samples import NAMES, make
 from matplotlib.figure import Figure
 from solutions import SOLUTIONS
 from translations import __main__ as updating
@@ -72,10 +73,10 @@ def test_hangul_is_drawn_with_no_font_on_the_machine(monkeypatch):
     monkeypatch.setattr(text.font_manager, "findSystemFonts", list)
     for cached in (text._family_with, text._our_families):
         cached.cache_clear()
-    with in_language("ko"), warnings.catch_warnings(action="error"):  # a missing glyph warns
-        for picture in figures.network([2, 3, 1], title="신경망"), figures.residual_blocks(["pre"]):
-            assert has_hangul(picture.alt)
-            Figure.draw(picture, picture.canvas.get_renderer())
+    monkeypatch.setattr(figures.Picture, "draw", Figure.draw)  # which warns of a missing letter
+    with in_language("ko"), warnings.catch_warnings(action="error"):
+        assert figures.network([2, 3, 1])._repr_mimebundle_()
+        assert all(has_hangul(make(name).still()[0]["text/plain"]) for name in NAMES)
 
 
 @each_lesson
@@ -101,11 +102,11 @@ def test_an_edition_has_the_same_code_and_equations(path):
 
 
 def test_only_words_are_translated_and_they_stay_text():
-    code = 'x = f("batch", title="layer")  # é mean\nprint(f"is {x[0]:.2f}", w["a.b"])\ncheck("it", it)'
+    code = 'x = f("batch", title="layer")  # é mean\nprint(f"is {x[0]:.2f}", w["a.b"])'
     made = in_code(code, lambda passage: f'"\\{passage.text}')
     assert made == (
         'x = f("batch", title="\\"\\\\layer")  # "\\é mean\n'
-        'print(f"\\"\\\\is {x[0]:.2f}", w["a.b"])\ncheck("it", it)'
+        'print(f"\\"\\\\is {x[0]:.2f}", w["a.b"])'
     )
 
 

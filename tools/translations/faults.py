@@ -13,11 +13,13 @@ MARKUP, ADDRESS = r"<!--[ \w]*:?|-->|</?[a-z][^>]*>", r"(?<=\]\()[^)]*"
 NUMBER = r"\d+(?:,\d{3})*(?:\.\d+)?"
 # A number that the English spells out may become digits.
 SPELLED = {
-    "0": "zero", "1": "one|first|once|single", "2": "two|second|twice|both|double|half",
+    "0": "zero", "0.5": "half", "1": "one|first|once|single", "2": "two|second|twice|both|double",
     "3": "three|third|triple", "4": "four|quarter", "5": "five|fifth", "6": "six", "7": "seven",
     "8": "eight", "9": "nine", "10": "ten", "11": "eleven", "12": "twelve", "16": "sixteen",
     "20": "twent", "30": "thirt", "40": "fort", "50": "fift", "100": "hundred", "1000": "thousand",
 }  # fmt: skip
+SPELLED["1"] += r"|a (minute|point|\w+th\b|third|quarter|thousand)|half|times|-fold"  # as in 1/4
+SPELLED["2"] += "|half"
 FUNCTION_WORD = r"(?<![\w.=-])(?i:the|of|is|are|to|in|and|with|for|not|your?|that|each) [a-z]"
 # English may stand in brackets after a term, in the italics of a title, or in quotes.
 MAY_BE_ENGLISH = r"\([^()]*\)|(?<!\*)\*[^*]+\*(?!\*)|\"[^\"]*\"|\[[^\]]*\]\("
@@ -26,6 +28,8 @@ PARSER = MarkdownIt().enable(["table", "strikethrough"])
 
 def faults(passage: Passage, translation: str) -> Iterator[str]:
     english, is_prose = passage.text, passage.kind == "prose"
+    if is_copied(passage, translation):
+        return
     kept = {"code": CODE, "markup": MARKUP, "links": ADDRESS}
     kept |= {"math": MATH} if is_prose else {"placeholders": PLACEHOLDER}
     for name, pattern in kept.items():
@@ -43,6 +47,11 @@ def faults(passage: Passage, translation: str) -> Iterator[str]:
             yield f"layout or emphasis: lost {dict(ours - theirs)}, added {dict(theirs - ours)}"
     if passage.kind == "comment" and _choices(english) != _choices(translation):
         yield "a comment must keep its number of lines, and the letter of each choice"
+
+
+def is_copied(passage: Passage, translation: str) -> bool:
+    """Whether it is a string that the code needs as it is."""
+    return passage.kind == "string" and translation == passage.text
 
 
 def english_in(text: str) -> str | None:

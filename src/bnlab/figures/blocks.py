@@ -18,6 +18,11 @@ DESIGNS = {
     "pre": (["norm", "F"], []),
     "sandwich": (["norm", "F", "norm"], []),
 }
+PLACES: Phrases = {
+    "post": "Post-norm has its norm on the stream, after the addition.",
+    "pre": "Pre-norm has its norm on the branch, before F.",
+    "sandwich": "Sandwich norm has one norm before F and one after it.",
+}
 STREAM, BRANCH, FORK, SUM, END = 0, 1, 0.6, 5, 7  # two columns, and three heights
 
 
@@ -40,10 +45,7 @@ def residual_blocks(designs: Iterable[str]) -> Picture:
         )
     picture = Picture(
         say("Where the norm stands. The thick line is the residual stream"),
-        say(
-            "Post-norm has its norm on the stream, after the addition. Pre-norm has it on the "
-            "branch, before F. Sandwich norm has one before F and one after it."
-        ),
+        " ".join(say(PLACES[design]) for design in designs),
         height=380,
     )
     for ax, design in zip(picture.panels(len(designs), stack=False), designs, strict=True):

@@ -9,6 +9,8 @@ from typing import Any
 from matplotlib import font_manager, rcParams
 from matplotlib.ft2font import LoadFlags
 
+from bnlab.words import ENGLISH, language
+
 DEFAULT_FONT = "DejaVu Sans"
 FONTS = Path(__file__).with_name("fonts")  # ours, for the scripts that DejaVu Sans lacks
 
@@ -21,7 +23,8 @@ def use_our_fonts() -> None:
 def literal(text: str) -> dict[str, Any]:
     """Text options under which `$` is a dollar sign and each letter gets a font that has it."""
     families = [_family_with(letter) for letter in sorted(set(text)) if letter.isprintable()]
-    found = dict.fromkeys([DEFAULT_FONT, *filter(None, families)])
+    later = _our_families() if language() != ENGLISH else []  # for words that are set later
+    found = dict.fromkeys([DEFAULT_FONT, *later, *filter(None, families)])
     return {"parse_math": False, "fontfamily": list(found)}
 
 
