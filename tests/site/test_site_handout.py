@@ -17,6 +17,7 @@ from website.hosting import hosted
 
 from bnlab.course.handouts import solutions_in
 
+KOREAN = lesson("01").parent / "ko" / lesson("01").name
 pytestmark = pytest.mark.xdist_group("handout")
 
 
@@ -26,7 +27,8 @@ def site(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(building, "WORK", folder / "work")
         patch.setattr(building, "RUNS", folder / "work" / "runs")
-        building.build(folder / "site", [lesson("01"), lesson("03")], light=True, solutions=False)
+        two = [lesson("01"), lesson("03")]
+        building.build(folder / "site", two, light=True, solutions=False, codes=["ko"])
     return folder / "site"
 
 
@@ -39,7 +41,9 @@ def text_of(path):
     if path.name == "bnlab.zip":
         with zipfile.ZipFile(path) as archive:
             content = b"".join(map(archive.read, archive.namelist()))
-    text = (gzip.decompress(content) if content[:2] == b"\x1f\x8b" else content).decode("latin-1")
+    text = (gzip.decompress(content) if content[:2] == b"\x1f\x8b" else content).decode(
+        errors="ignore"
+    )
     return (
         BeautifulSoup(text, "html.parser").text
         if path.suffix == ".html"
@@ -54,7 +58,7 @@ def test_no_file_has_a_solution(site):
     whole = letters("".join(map(text_of, files)))
     assert letters("The axis that you name in mean or sum is the one that disappears") in whole
     assert [name for name, code in SOLUTIONS.items() if letters(code) in whole] == []
-    for solution in solutions_in(read(lesson("01"))):
+    for solution in [*solutions_in(read(lesson("01"))), *solutions_in(read(KOREAN))]:
         words = max(solution.split("```")[0].split("</summary>")[1].split("$")[::2], key=len)
         assert letters(words) not in whole
 

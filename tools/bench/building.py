@@ -16,12 +16,13 @@ def table() -> None:
     light, full = _seconds("site-light"), _seconds("site")
     header("Building the site", "`make site-light`", "`make site`", "Ratio", "Target", "")
     ratio_row("from a fresh copy, with installs and downloads", light[0], full[0], "s", 0.5)
-    ratio_row("once those are done", light[1], full[1], "s", 0.5)
+    ratio_row("the same, with Korean in the light site too", light[0] + light[3], full[0], "s")
+    ratio_row("the build alone", light[1], full[1], "s")
     ratio_row("again, with no code changed", light[2], full[2], "s")
 
 
-def _seconds(target: str) -> tuple[float, float, float]:
-    """The first time, the first time less what it installs, and the next time."""
+def _seconds(target: str) -> tuple[float, float, float, float]:
+    """The first time, that less what it installs, the next time, and what Korean then adds."""
     listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True)
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch) / "bnlab"
@@ -39,4 +40,6 @@ def _seconds(target: str) -> tuple[float, float, float]:
 
         stamp = ".venv/installed-site" if target == "site-light" else ".venv/installed-pinned"
         installing, building = make(stamp, "web/node_modules/.package-lock.json"), make(target)
-        return installing + building, building, make(target)
+        again = make(target)
+        korean = make(target, "SITE_OPTIONS=--language ko") - again if target != "site" else 0
+        return installing + building, building, again, korean

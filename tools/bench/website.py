@@ -45,7 +45,7 @@ def table() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch) / "site"
         with redirect_stdout(None):
-            build(site)
+            build(site, codes=["en"])
         with hosted(site) as address, chromium() as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 720}, device_scale_factor=2)
             size, move, verdict = _visit(page, address, site)

@@ -23,10 +23,11 @@ def build(
     *,
     light: bool = False,
     solutions: bool = True,
-    english_only: bool = False,
+    codes: list[str] | None = None,
 ) -> None:
     """English is at the top, and any other language in a folder. On failure, the old site stays."""
-    chosen, codes = only or notebooks.lessons(), languages()[: 1 if english_only else None]
+    chosen, codes = only or notebooks.lessons(), codes or ([] if light else languages())
+    codes = list(dict.fromkeys([ENGLISH, *codes]))
     for code, path in product(codes, [] if solutions else chosen):
         with in_language(code):
             handouts.require_safe(edition(path), path)
@@ -68,7 +69,12 @@ if __name__ == "__main__":
         help="show the saved outputs of the lessons that need PyTorch or TensorFlow",
     )
     parser.add_argument("--no-solutions", action="store_true", help="leave out the solutions")
-    parser.add_argument("--english-only", action="store_true", help="leave out other languages")
+    parser.add_argument(
+        "--language",
+        nargs="+",
+        choices=languages(),
+        help="those beside English; default: all, or with --light none",
+    )
     add_lessons_option(parser, "only these lessons, such as 01 02")
     given, start = parser.parse_args(), time.perf_counter()
     try:
@@ -77,7 +83,7 @@ if __name__ == "__main__":
             given.lessons,
             light=given.light,
             solutions=not given.no_solutions,
-            english_only=given.english_only,
+            codes=given.language,
         )
     except handouts.HandoutError as error:
         sys.exit(str(error))

@@ -12,6 +12,7 @@ from sphinx.transforms import SphinxTransform
 
 TAG = re.compile(r"\\tag\{(\w+\.\d+)\}")
 CITED = re.compile(r"\((\w+\.\d+)\)")
+PARTICLE, PUNCTUATION = r"[^\W\d]+", r"[.,;:?!)]+"
 NO_LINKS_IN = (nodes.literal, nodes.literal_block, nodes.raw, nodes.reference, nodes.title)
 
 
@@ -38,8 +39,9 @@ class Formulas(SphinxTransform):
         done = subprocess.check_output(["node", script], input=json.dumps(tex), encoding="utf-8")
         typeset = iter(json.loads(done))
         for node in inline:
-            short = ' class="short-formula"' * (len(node.astext()) < 24)
-            html = f'<span{short} translate="no">{next(typeset)}</span>'
+            html = f'<span translate="no">{next(typeset)}</span>'
+            if len(node.astext()) < 24:  # it stays on one line, with any particle that follows
+                html = f'<span class="short-formula">{html}{_take(node, PARTICLE)}</span>'
             node.replace_self(nodes.raw("", html, format="html"))
         for block, each in zip(blocks, parts, strict=True):
             html = (
@@ -54,11 +56,17 @@ class Formulas(SphinxTransform):
 
 def _take_punctuation(node: nodes.Node) -> str:
     """Move a comma or the like from the text after `node` into TeX, or it could start a line."""
+    marks = _take(node, PUNCTUATION)
+    return marks and rf"\text{{{marks}}}"
+
+
+def _take(node: nodes.Node, pattern: str) -> str:
+    """Remove what matches from the start of the text after `node`, and return it."""
     after = node.next_node(descend=False, siblings=True)
-    if not isinstance(after, nodes.Text) or not (marks := re.match(r"[.,;:?!)]+", after)):
+    if not isinstance(after, nodes.Text) or not (found := re.match(pattern, after)):
         return ""
-    after.parent.replace(after, nodes.Text(after[marks.end() :]))
-    return rf"\text{{{marks[0]}}}"
+    after.parent.replace(after, nodes.Text(after[found.end() :]))
+    return found[0]
 
 
 def side_by_side(tex: str) -> list[str]:

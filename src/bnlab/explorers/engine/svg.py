@@ -27,11 +27,15 @@ def draw(figure: Figure, artists: Iterable[Artist]) -> str:
     """The SVG elements for these artists, which are in `figure`."""
     figure.dpi = 72  # SVG counts in points
     file = io.StringIO()
-    with mpl.rc_context({"svg.hashsalt": "bnlab"}):  # or equal pictures would get different ids
+    # Without a salt, equal pictures get different ids. `rc_context` would cost a fifth of a frame.
+    salt, mpl.rcParams["svg.hashsalt"] = mpl.rcParams["svg.hashsalt"], "bnlab"
+    try:
         renderer = _Renderer(figure, file)
         for artist in artists:
             artist.draw(renderer)
         renderer.finalize()
+    finally:
+        mpl.rcParams["svg.hashsalt"] = salt
     # What comes before is the file's heading, with a style rule that would spread over the page.
     elements = file.getvalue().split("</defs>", 1)[1].removesuffix("</svg>\n")
     elements = re.sub(r"\n\s*", "", elements)
