@@ -72,7 +72,7 @@ def test_the_saved_outputs_have_the_same_results_and_no_english(code, path):
         ("prose", "See [it](01.ipynb).", "[여기](02.ipynb)를 보세요.", "links"),
         ("prose", "Call `fit`.", "`fits` 함수를 부르세요.", "code"),
         ("prose", "**Batch norm** is.", "**배치 정규화(BN)**는 그렇습니다.", "emphasis"),
-        ("prose", "From a to b, c to d.", "가~~나, 다~~라", "emphasis"),
+        ("prose", "From a to b, c to d.", "가~나, 다~라", "tilde"),
         ("prose", "A hint.", "힌트</details>입니다.", "markup"),
         ("prose", "Take the mean. Then divide.", "Take the mean. 그리고 나눕니다.", "English"),
         ("label", "mean {mu:.2f}", "평균 {mu:.3f}", "placeholders"),

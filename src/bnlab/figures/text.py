@@ -85,7 +85,7 @@ def _advance(letter: str, bold: bool) -> float:
         return 0
     font = _default_font(bold)
     if not font.get_char_index(ord(letter)):
-        return 1.15
+        return 1 if "가" <= letter <= "힣" else 1.15  # Hangul is square
     return float(font.load_char(ord(letter), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM)
 
 

@@ -82,7 +82,7 @@ def test_a_forgotten_self_names_the_notebooks_variable():
 
 
 def test_a_layer_in_place_of_its_class_gets_advice():
-    with pytest.raises(TypeError, match="the class itself"):
+    with pytest.raises(TypeError, match="class itself"):
         check(NAME, solution(NAME)(3))
 
 
