@@ -209,3 +209,23 @@ def _address(home: Path) -> str:
             if text := file.read_text():
                 return json.loads(text)["url"]
     raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text())
+
+
+def hangul_in_other_fonts(page: Page, selector: str) -> list[str]:
+    """The Hangul in these elements that is not drawn in our font, and so may be boxes."""
+    page.evaluate("document.fonts.ready")
+    page.screenshot()  # so that it has been drawn
+    ask = page.context.new_cdp_session(page).send
+    root = ask("DOM.getDocument")["root"]["nodeId"]
+    ask("CSS.enable")
+    nodes = ask("DOM.querySelectorAll", {"nodeId": root, "selector": selector})["nodeIds"]
+    texts = page.locator(selector).all_text_contents()
+    drawn = [
+        (text, [font["familyName"] for font in fonts])
+        for node, text in zip(nodes, texts, strict=True)
+        if re.search("[가-힣]", text)
+        and (fonts := ask("CSS.getPlatformFontsForNode", {"nodeId": node})["fonts"])
+    ]
+    if not drawn:
+        raise ValueError(f"No Hangul is drawn in {selector}.")
+    return [text for text, families in drawn if "bnlab Hangul" not in families]

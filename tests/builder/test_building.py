@@ -8,6 +8,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import v4, write
 from website import lesson, running
 
+from bnlab.words import in_language
+
 FIRST_DOWNLOAD = """from tqdm.notebook import tqdm
 list(tqdm(range(3), desc="model.safetensors", disable=False))
 print("Downloaded.")"""
@@ -39,6 +41,20 @@ def test_a_lesson_runs_again_only_if_more_than_its_prose_has_changed(tmp_path, m
     assert (edited := built(2, f"{code}  # edited", "Two.")) != first
     monkeypatch.setattr(running, "_setting", lambda: "another package")
     assert built(3, f"{code}  # edited", "Two.") != edited
+
+
+def test_a_second_language_takes_what_the_first_has_trained(tmp_path):
+    code = """import time; from bnlab import experiments, nn
+runs = experiments.compare(lambda *_: nn.History([time.time()]), ["a"], parallel=True)
+print(runs["a"].histories[0].train_loss, runs["a"].histories[0])"""
+    path, shown = written(tmp_path / "06.ipynb", code), []
+    for language in ("en", "ko"):
+        with in_language(language):
+            running.run_all([path], tmp_path / language)
+        shown.append(read(tmp_path / language / path.name).cells[1].outputs[0].text.partition("]"))
+    assert shown[0][0] == shown[1][0]
+    assert "1 steps" in shown[0][2]
+    assert "스텝" in shown[1][2]
 
 
 def test_a_light_build_runs_no_framework_and_says_what_is_still(tmp_path, monkeypatch):

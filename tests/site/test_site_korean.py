@@ -2,6 +2,7 @@
 
 import re
 
+from browser import hangul_in_other_fonts
 from course import each_lesson
 from playwright.sync_api import expect
 from solutions import SOLUTIONS
@@ -12,13 +13,15 @@ from visiting import OPEN_FOLDS, PHONE, SITE
 
 TAUGHT_IN = {
     "분산": "01",
+    "분산을": "01",
     "표준편차": "01",
     "엡실론": "01",
     "감마": "02",
     "역전파": "03",
     "레이어 정규화": "04",
     "레이어정규화": "04",
-    "모멘텀": "05",
+    "모멘텀이란": "05",
+    "기울기 소실": "15",
     "이동 평균": "05",
     "드롭아웃": "06",
     "dropout": "06",
@@ -88,8 +91,8 @@ def test_a_slider_moves_in_korean_and_in_our_font(visitor):
         explorer.locator("input").first.press("End")
         gamma = float(explorer.locator("b").first.inner_text())
         expect(explorer.locator(".wide .frame")).to_contain_text(f"표준편차 {gamma:.2f}")
-        fonts = "document.fonts.ready.then(all => [...all].filter(f => f.status == 'loaded'))"
-        assert "bnlab Hangul" in page.evaluate(f"{fonts}.then(all => all.map(f => f.family))")
+        page = me.open("ko/index")
+        assert hangul_in_other_fonts(page, ".wide text, .sidebar-tree span, button") == []
 
 
 def test_an_english_page_fetches_nothing_korean(visitor):

@@ -10,6 +10,7 @@ from pathlib import Path
 import nonsense
 import pytest
 from course import ROOT
+from translations.faults import english_in
 
 pytestmark = pytest.mark.xdist_group("nonsense")
 
@@ -52,6 +53,7 @@ def test_no_handout_has_a_solution(runs):
 
 
 def test_no_words_are_made_anywhere_but_in_phrases(runs):
-    english, garbled, korean = ({t for t in run["said"] if ENGLISH.search(t)} for run in runs)
+    english, garbled = ({t for t in run["said"] if ENGLISH.search(t)} for run in runs[:2])
     assert len(english) > 300
-    assert garbled == korean == set()
+    assert garbled == set()
+    assert set(filter(english_in, runs[2]["said"])) == set()

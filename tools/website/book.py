@@ -138,6 +138,7 @@ def _front(notebooks: dict[str, nbformat.NotebookNode], manual: list[str]) -> st
     page = in_prose((WEB / "front.md").read_text("utf-8"), lambda passage: say(passage.text))
     return page.format(
         notice=notice() * (language() != ENGLISH),
+        installing=markup.installing(),
         trial=trial,
         first=next(iter(notebooks)),
         contents="\n\n".join(contents),

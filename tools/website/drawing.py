@@ -42,7 +42,7 @@ def draw_into(folder: str, trained: str = "") -> None:
     keep()
     formatter = get_ipython().display_formatter.mimebundle_formatter
     formatter.for_type(Picture, partial(_picture, Path(folder)))
-    formatter.for_type(Explorer, partial(_explorer, Path(folder), keep))
+    formatter.for_type(Explorer, partial(_explorer, Path(folder), keep=keep))
     claims.show = lambda line: display({CLAIM: {"line": line}}, raw=True)
 
 
@@ -77,7 +77,9 @@ def _still(folder: Path, encoded: str) -> dict[str, Any]:
     return {"file": name, "width": across // 2, "height": down // 2}
 
 
-def _explorer(folder: Path, keep: Callable[[], None], explorer: Explorer) -> dict[str, Any]:
+def _explorer(
+    folder: Path, explorer: Explorer, keep: Callable[[], None] = lambda: None
+) -> dict[str, Any]:
     controls = [
         {"kind": c.kind, "label": c.label, "names": c.names, "start": c.values.index(c.start)}
         for c in explorer.controls.values()

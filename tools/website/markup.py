@@ -9,7 +9,7 @@ from typing import Any
 from bs4 import BeautifulSoup
 
 from bnlab.exercises import QUESTIONS
-from bnlab.words import Phrases, say
+from bnlab.words import ENGLISH, Phrases, language, say
 
 PHONE = "(max-width: 640px)"  # as in web/src/figures.css
 
@@ -63,9 +63,14 @@ def answer_file() -> str:
 </div>"""
 
 
+def installing() -> str:
+    """The page that says how to get the notebooks. In another language, that is its README."""
+    return "installing" if language() == ENGLISH else "overview"
+
+
 def download(file: str) -> str:
     notebook = f'<a href="notebooks/{file}" download>{_words("notebook: download")}</a>'
-    install = f'<a href="installing.html">{_words("notebook: install")}</a>'
+    install = f'<a href="{installing()}.html">{_words("notebook: install")}</a>'
     words = say(WORDS["notebook"], download=notebook, install=install)
     return f'<p class="download-lesson">{words}</p>'
 

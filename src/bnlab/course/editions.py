@@ -22,7 +22,8 @@ def edition(lesson: Path) -> Notebook:
     known = translations(catalogue_of(lesson))
     made = translated(english, lambda passage: known.get(passage, passage.text))
     _choose_language(_code_cells(made)[0])
-    made["cells"][-1]["source"] += f"\n\n---\n\n<small>{notice()}</small>".splitlines(True)
+    last = [cell for cell in made["cells"] if cell["cell_type"] == "markdown"][-1]
+    last["source"] += f"\n\n---\n\n<small>{notice()}</small>".splitlines(True)
 
     saved = sound(saved_edition(lesson)) or {"cells": []}
     if [cell["source"] for cell in _code_cells(saved)] == [c["source"] for c in _code_cells(made)]:

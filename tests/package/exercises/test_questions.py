@@ -69,3 +69,8 @@ def test_the_numbers_are_what_the_formulas_give():
 )
 def test_answers_as_people_write_them(name, given, passes):
     assert check(name, given).passed == passes
+
+
+def test_wide_letters_and_digits_count_as_plain_ones():
+    assert check("standardized_eight", "１．５").passed
+    assert check("shift_and_flip", "ｃ").passed

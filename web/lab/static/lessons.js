@@ -3,23 +3,20 @@
 {
   const STYLE = `[data-jp-theme-light="false"] .bnlab-lesson .jp-RenderedImage img {
     filter: invert(0.93) hue-rotate(180deg);
-  }`;
+  }
+  .bnlab-lesson :lang(ko) { word-break: keep-all; }`;
   const FONTS = new URL("fonts/fonts.css", /** @type {any} */ (document.currentScript).src);
 
-  /**
-   * A lesson in another language gets our fonts, after the machine's own.
-   * @param {HTMLElement} lesson
-   * @param {string} language
-   */
-  function addFonts(lesson, language) {
-    const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href: FONTS });
-    document.head.append(link);
+  /** For lessons in other languages. Our fonts have no letter that English uses. */
+  function addFonts() {
+    if (document.getElementById("bnlab-fonts")) return;
+    const link = { id: "bnlab-fonts", rel: "stylesheet", href: FONTS };
+    document.head.append(Object.assign(document.createElement("link"), link));
     for (const part of ["content", "ui", "code"]) {
       const name = `--jp-${part}-font-family`;
       const own = getComputedStyle(document.documentElement).getPropertyValue(name);
-      lesson.style.setProperty(name, `${own}, var(--bnlab-fonts)`);
+      document.body.style.setProperty(name, `var(--bnlab-fonts, _), ${own}`);
     }
-    Object.assign(lesson, { lang: language }).style.wordBreak = "keep-all";
   }
 
   /**
@@ -54,7 +51,10 @@
         await panel?.context?.ready;
         const stamp = panel?.content?.model?.getMetadata?.("bnlab");
         if (!stamp || panel.hasClass("bnlab-lesson")) return;
-        if (stamp.language) addFonts(panel.content.node, stamp.language);
+        if (stamp.language) {
+          addFonts();
+          panel.content.node.lang = stamp.language;
+        }
         panel.addClass("bnlab-lesson");
         keepPlace(app, panel);
       });

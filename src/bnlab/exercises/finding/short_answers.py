@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from contextlib import suppress
 from fractions import Fraction
 from numbers import Real
@@ -16,6 +17,8 @@ ROUNDING = 0.0051  # two decimals are enough
 def mark_short_answer(question: Question, given: object) -> Finding:
     if given is None or given is ... or (isinstance(given, str) and not given.strip()):
         return Finding([Note("no answer", name=question.name)], "not attempted yet")
+    if isinstance(given, str):  # a Korean keyboard can type wide letters and digits
+        given = unicodedata.normalize("NFKC", given)
     answer = _letter(given) if isinstance(question.right, str) else _number(given)
     if answer is None:
         return Finding(
