@@ -1,5 +1,6 @@
 """Every page of the built site: its links, its words, its fit, and what axe-core finds."""
 
+import filecmp
 import io
 import itertools
 import re
@@ -71,7 +72,7 @@ def test_a_lesson_is_whole_and_says_nothing_that_needs_jupyterlab(path):
     assert len(article.select(".still img[alt], .explorer")) == len(pictures)
     assert len(article.select("details:not([open])")) >= sum(map(is_folded, shown))
     assert article.select("details :is(h1, h2, h3), details[open]") == []
-    assert (SITE / article.select_one("a[download]")["href"]).read_bytes() == path.read_bytes()
+    assert filecmp.cmp(SITE / article.select_one("a[download]")["href"], path, shallow=False)
 
     words = BeautifulSoup(str(article), "html.parser")
     for tag in words.select(".keys"):

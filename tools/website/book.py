@@ -8,9 +8,9 @@ from typing import Any
 import nbformat
 from translations.phrases import in_scripts
 
-from bnlab.course.editions import notice
+from bnlab.course.editions import edition, notice
 from bnlab.course.handouts import remove_solutions
-from bnlab.course.notebooks import as_bytes, lessons, read
+from bnlab.course.notebooks import Notebook, as_bytes, lessons, read
 from bnlab.course.passages import in_prose
 from bnlab.explorers.engine.theme import dark_rules
 from bnlab.words import ENGLISH, Phrases, in_language, language, say
@@ -53,14 +53,13 @@ def write(
     solutions: bool,
     codes: list[str],
 ) -> None:
-    def content(path: Path) -> bytes:
-        notebook = read(path)
+    def content(notebook: Notebook) -> bytes:
         if not solutions:
             remove_solutions(notebook)
         return as_bytes(notebook)
 
     notebooks = {
-        path.stem: nbformat.reads(content(runs / path.name).decode(), 4) for path in chosen
+        path.stem: nbformat.reads(content(read(runs / path.name)).decode(), 4) for path in chosen
     }
     own = ROOT / f"README.{language()}.md"
     manual = {own if own.is_file() else ROOT / "README.md": "overview"}
@@ -83,7 +82,7 @@ def write(
         shutil.copy(path, source)
     (source / "extra" / "notebooks").mkdir()
     for path in chosen:
-        (source / "extra" / "notebooks" / path.name).write_bytes(content(path))
+        (source / "extra" / "notebooks" / path.name).write_bytes(content(edition(path)))
     (source / "static" / "dark.css").write_text(_dark_figures(notebooks), "utf-8")
 
     exercises = {name: lesson.exercises(notebook) for name, notebook in notebooks.items()}

@@ -23,7 +23,8 @@ def edition(lesson: Path) -> Notebook:
     made = translated(english, lambda passage: known.get(passage, passage.text))
     _choose_language(_code_cells(made)[0])
     last = [cell for cell in made["cells"] if cell["cell_type"] == "markdown"][-1]
-    last["source"] += f"\n\n---\n\n<small>{notice()}</small>".splitlines(True)
+    ending = f"{''.join(last['source'])}\n\n---\n\n<small>{notice()}</small>"
+    last["source"] = ending.splitlines(keepends=True)
 
     saved = sound(saved_edition(lesson)) or {"cells": []}
     if [cell["source"] for cell in _code_cells(saved)] == [c["source"] for c in _code_cells(made)]:
