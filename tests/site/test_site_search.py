@@ -12,6 +12,7 @@ TAUGHT_IN = {
     "momentum": "05",
     "running mean": "05",
     "layer norm": "04",
+    "layer normalization": "04",
     "RMS norm": "09",
     "group norm": "09",
     "channels": "09",

@@ -32,15 +32,21 @@ def write_index(site: Path) -> None:
 
 
 def terms(site: Path) -> list[tuple[str, str]]:
-    """A lesson sets a term in bold where it teaches it. Each, with its address, in course order."""
+    """A lesson sets a term in bold where it teaches it. Each, with its address, the best first.
+
+    That is course order, but a lesson named after the term leads, and the first one only previews.
+    """
+    leading: list[tuple[str, str]] = []
     also = LETTERS | {say(term): number for number, term in ALSO.items()}
     found = [(term, page.name) for term, n in also.items() for page in site.glob(f"{n}_*")]
-    for page in sorted(site.glob("[0-9]*.html")):
+    for page in sorted(site.glob("[0-9]*.html"), key=lambda p: (p.name.startswith("00_"), p.name)):
         article = BeautifulSoup(page.read_text("utf-8"), "html.parser").article
+        title = article.h1.find(string=True).rpartition("·")[2].strip().casefold()
         for bold in article.select("section :is(p, li) > strong:not(details *, .output *)"):
             if len(bold.text.split()) <= LONGEST_TERM and not bold.select(".katex"):
                 heading = bold.find_parent("section").find(["h1", "h2", "h3"])
                 address = f"{page.name}#{heading.get('id', '')}".rstrip("#")
                 english = IN_ENGLISH.match(str(bold.next_sibling))
-                found += [(term, address) for term in (bold.text, english and english[1]) if term]
-    return found
+                taught = [(term, address) for term in (bold.text, english and english[1]) if term]
+                (leading if bold.text.casefold() == title else found).extend(taught)
+    return leading + found

@@ -22,6 +22,7 @@ const MOST_SECTIONS = 3;
 const FILLERS = /\b(vs|versus|difference between|and)\b\.?/gi;
 /** Pagefind matches the start of a word, so a Korean word is found best without its particle. */
 const PARTICLES = /(?<=[가-힣]{2})(이?란|에서|으?로|[은는이가을를의와과])\??(?=\s|$)/g;
+const NORMS = /\b(batch|layer|group|instance|rms)[ -]?norm(ali[sz]ation)?\b/gi;
 const LETTERS = new Map([
   ["epsilon", "ε"],
   [say("epsilon"), "ε"],
@@ -39,10 +40,10 @@ function plain(term: string): string {
 
 /** From what readers type to how the lessons write it. Korean, too, is typed without its spaces. */
 function respelled(typed: string, terms: string[]): string {
-  const words = typed.normalize().replace(FILLERS, "").replace(PARTICLES, "").trim().split(/\s+/);
+  const bare = typed.normalize().replace(FILLERS, "").replace(PARTICLES, "");
+  const words = bare.replace(NORMS, "$1 norm").trim().split(/\s+/);
   const apart = (word: string) =>
-    terms.find((term) => term.includes(" ") && plain(term) === plain(word)) ??
-    word.replace(/^(batch|layer|group|instance|rms)norm$/i, "$1 norm");
+    terms.find((term) => term.includes(" ") && plain(term) === plain(word)) ?? word;
   return LETTERS.get(words.join(" ").toLowerCase()) ?? words.map(apart).join(" ");
 }
 
