@@ -144,8 +144,7 @@ def test_a_gated_block_is_a_diffusion_transformers(ours, x, rng):
 
 
 @pytest.mark.parametrize("offset", [0, 10_000])
-def test_one_pass_and_pooling_give_pytorchs_variance(ours, rng, offset):
+def test_merging_gives_pytorchs_variance(ours, rng, offset):
     numbers = (offset + rng.normal(0, 3, 200)).astype(np.float32)
     var, mean = torch.var_mean(torch.tensor(numbers), correction=0)
-    assert_allclose(ours.welford(numbers), [mean, var], rtol=1e-3)
-    assert_allclose(ours.pooled(np.split(numbers, [1, 50])), [mean, var], rtol=1e-3)
+    assert_allclose(ours.merged(np.split(numbers, [1, 50])), [mean, var], rtol=1e-3)

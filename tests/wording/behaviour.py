@@ -18,7 +18,7 @@ from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from solutions import SOLUTIONS, solution
-from website import lesson, markdown, running
+from website import lesson, markdown, markup, running
 
 import bnlab
 from bnlab import clinic
@@ -123,6 +123,7 @@ def pages():
         page = BeautifulSoup(parser.render(text), "html.parser")
         for addition in page.select("hr, hr + p"):  # what an edition says of itself
             addition.extract()
+        del page.select_one(f"a[href='{markup.installing()}.html']")["href"]  # by language
         tags = page.select(":not(svg *)")
         tags = [tag for tag in tags if tag.name != "code" and "math" not in tag.get("class", "")]
         yield path.name, sorted(f"{t.name} {[t.get(a) for a in KEPT]}" for t in tags)
