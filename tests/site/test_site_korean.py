@@ -1,5 +1,6 @@
 """The Korean site: whole, with the same numbers, and with a switch that loses nothing."""
 
+import filecmp
 import re
 
 from browser import hangul_in_other_fonts
@@ -39,18 +40,17 @@ def test_a_page_has_all_that_the_english_has_and_no_english(path):
     english, page = soup(path.stem), soup(f"ko/{path.stem}")
     for kind in ("section", "details", ".explorer", ".still", ".exercise", ".question", ".claim"):
         assert len(page.article.select(kind)) == len(english.article.select(kind))
-    assert (SITE / "ko" / "notebooks" / path.name).read_bytes() == (
-        path.parent / "ko" / path.name
-    ).read_bytes()
+    download = SITE / "ko" / page.article.select_one("a[download]")["href"]
+    assert filecmp.cmp(download, path.parent / "ko" / path.name, shallow=False)
 
     said = [
         tag.get(name, "") for tag in page.select("*") for name in ("alt", "aria-label", "title")
     ]
-    texts = page.body.find_all(string=True)
+    texts = page.body.strings
     prose = [t for t in texts if not t.find_parent(["script", "style", "code", "annotation", "em"])]
     prose = [t for t in prose if not t.find_parent(class_=["highlight", "plain"])]
     assert [t for t in prose if re.search(r"\*\*|site:|\$", t)] == []
-    prose = [t for t in prose if not t.find_parent(["a", "symbol"], class_=["external", None])]
+    prose = [t for t in prose if not (t.find_parent(class_="external") or t.find_parent("symbol"))]
     assert {text for text in [*said, *prose] if english_in(text)} <= THEMES_OWN
 
 
@@ -78,6 +78,7 @@ def test_the_switch_keeps_the_page_and_the_answers(visitor):
         expect(page).to_have_url(re.compile(f"/ko/{FIRST}.html#eq-1"))
         labels = page.eval_on_selector_all("[aria-label]", "all => all.map(e => e.ariaLabel)")
         assert [label for label in labels if not re.search("[가-힣]", label)] == []
+        assert page.locator("symbol > title").count() == 0
 
         page.get_by_role("link", name="English").click()
         expect(part(page, "batch_statistics", ".cm-content")).to_contain_text("x.std(0)")
@@ -90,7 +91,7 @@ def test_a_slider_moves_in_korean_and_in_our_font(visitor):
         explorer = page.locator(".explorer").first
         explorer.locator("input").first.press("End")
         gamma = float(explorer.locator("b").first.inner_text())
-        expect(explorer.locator(".wide .frame")).to_contain_text(f"표준편차 {gamma:.2f}")
+        expect(explorer.locator(".wide .frame")).to_contain_text(f"표준편차 {gamma:g}")
         page = me.open("ko/index")
         assert hangul_in_other_fonts(page, ".wide text, .sidebar-tree span, button") == []
 

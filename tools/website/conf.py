@@ -45,6 +45,8 @@ html_theme_options = {
 # What the templates ask gettext for. The theme comes with no translations.
 THEME: Phrases = {
     "skip": "Skip to content",
+    "top": "Back to top",
+    "link": "Link to this heading",
     "contents": "On this page",
     "next": "Next",
     "previous": "Previous",
@@ -79,6 +81,9 @@ class Writer(HTML5Translator):
         if "notranslate" in attributes.get("CLASS", ""):
             attributes["translate"] = "no"
         return super().starttag(node, tagname, *args, **attributes)
+
+    def add_permalink_ref(self, node: nodes.Element, title: str) -> None:
+        super().add_permalink_ref(node, say(THEME["link"]))
 
 
 def setup(app: Sphinx) -> None:

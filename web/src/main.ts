@@ -14,7 +14,8 @@ each(".explorer").forEach(play);
 each(".answer-file").forEach(offerFile);
 answers.watch(showPasses);
 each(".search-page").forEach(search);
-for (const button of each(".theme-toggle")) button.ariaLabel = say("Light or dark");
+for (const tip of each("symbol > title")) tip.remove(); // the theme cannot translate these
+for (const button of each(".theme-toggle")) button.title = button.ariaLabel = say("Light or dark");
 reading.letKeysScroll();
 reading.letKeysOpenDrawers();
 reading.rememberFolds();
