@@ -3,20 +3,20 @@
 Whatever a reader is told passes through `say` as a whole sentence or label, with named
 placeholders. A table of `Phrases` holds such sentences by the ID of what they describe. `say` looks
 each up in the gettext catalogue of the reader's language, so call it only when the words are due.
+
+`import bnlab` waits for this module, so what is slow to import is imported where it is used.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from copy import copy
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 Phrases = dict[Any, str]
 
 ENGLISH = "en"
-LOCALE = Path(__file__).with_name("locale")  # with a folder for each other language
 
 _language = ENGLISH
 _translate: Callable[[str], str] = str
@@ -46,11 +46,18 @@ def language() -> str:
 
 def languages() -> list[str]:
     """English, and each that has a catalogue."""
-    return [ENGLISH, *sorted(path.parent.name for path in LOCALE.glob("*/messages.mo"))]
+    return [ENGLISH, *sorted(path.parent.name for path in locale().glob("*/messages.mo"))]
 
 
-def compiled_catalogue(code: str) -> Path:
-    return LOCALE / code / "messages.mo"
+def locale() -> "Path":
+    """It has a folder for each language other than English."""
+    from pathlib import Path
+
+    return Path(__file__).with_name("locale")
+
+
+def compiled_catalogue(code: str) -> "Path":
+    return locale() / code / "messages.mo"
 
 
 @contextmanager
@@ -63,7 +70,6 @@ def in_language(code: str) -> Iterator[None]:
         set_language(before)
 
 
-@dataclass(init=False)
 class Note:
     """Something to tell, not yet in words: the ID of its `kind`, and the `facts` that go into it.
 
@@ -77,8 +83,18 @@ class Note:
     def __init__(self, kind: str, phrase: str = "", /, **facts: Any) -> None:
         self.kind, self.phrase, self.facts, self.more = kind, phrase, facts, ()
 
+    def __repr__(self) -> str:
+        return f"Note(kind={self.kind!r}, facts={self.facts}, more={self.more})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Note) or type(other) is not type(self):
+            return NotImplemented
+        return (self.kind, self.facts, self.more) == (other.kind, other.facts, other.more)
+
     def then(self, *notes: "Note") -> Self:
         """This note, followed by further sentences."""
+        from copy import copy
+
         longer = copy(self)
         longer.more += notes
         return longer
@@ -103,6 +119,8 @@ def both(first: object, second: object) -> Note:
 
 def columns(text: str) -> int:
     """Its width in a fixed-width font, where a letter such as 한 takes two columns."""
+    import unicodedata
+
     return sum(1 + (unicodedata.east_asian_width(letter) == "W") for letter in text)
 
 

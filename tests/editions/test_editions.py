@@ -45,7 +45,7 @@ def copy(folder, *options):
 
 def test_english_is_the_default_whatever_the_locale_and_loads_no_catalogue():
     code = (
-        "import sys, bnlab; assert not {'gettext', 'babel'} & set(sys.modules)\n"
+        "import sys, bnlab; assert not {'gettext', 'babel', 'dataclasses'} & set(sys.modules)\n"
         "from bnlab.exercises import check; print(check('dead_unit', 'b'))"
     )
     env = os.environ | dict.fromkeys(["LANG", "LANGUAGE", "LC_ALL"], "ko_KR.UTF-8")
@@ -152,9 +152,9 @@ def test_a_korean_handout_has_no_solution(tmp_path):
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     """A copy of lesson 02 and of the catalogues, which the test may change."""
-    shutil.copytree(words.LOCALE, tmp_path / "locale")
+    shutil.copytree(words.locale(), tmp_path / "locale")
     shutil.copytree(notebooks.ORIGINALS / "ko", tmp_path / "notebooks" / "ko")
-    monkeypatch.setattr(words, "LOCALE", tmp_path / "locale")
+    monkeypatch.setattr(words, "locale", lambda: tmp_path / "locale")
     monkeypatch.setattr(notebooks, "ORIGINALS", tmp_path / "notebooks")
     return Path(shutil.copy(lesson("02"), tmp_path / "notebooks"))
 

@@ -64,7 +64,7 @@ def translations(catalogue: Path) -> dict[Passage, str]:
 
 
 def catalogue_of(lesson: Path) -> Path:
-    return words.LOCALE / language() / "lessons" / f"{lesson.stem}.po"
+    return words.locale() / language() / "lessons" / f"{lesson.stem}.po"
 
 
 def saved_edition(lesson: Path) -> Path:

@@ -1,7 +1,6 @@
 """Turn what the user passed into an array of numbers, or say why that cannot be done."""
 
 from decimal import Decimal
-from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
@@ -204,6 +203,8 @@ def _one_by_one(objects: Array, name: str) -> Array:
 
 
 def _fractions(numbers: Array) -> Array:
+    from fractions import Fraction  # seldom needed, and slow to import
+
     def exactly(value: Any) -> Fraction:
         if isinstance(value, Rational):
             return Fraction(int(value.numerator), int(value.denominator))
