@@ -136,7 +136,7 @@ def test_a_printed_lesson_is_whole_less_its_unopened_answers(visitor, is_older):
             page.evaluate("dispatchEvent(new Event('beforeprint'))")
         printed = page.eval_on_selector_all("details", PRINTED_FOLDS)
         assert sorted(printed) == ["answer", "code", "note"]
-        screen_only = "button, .sidebar-drawer, .skip-to-content, .back-to-top"
+        screen_only = "button, .sidebar-drawer, .skip-to-content, .back-to-top, .languages"
         assert page.locator(f":is({screen_only}):visible").count() == 0
         expect(page.locator(".exercise .plain").first).to_have_text(
             "# my own words", use_inner_text=True
