@@ -33,7 +33,7 @@ WORDS: Phrases = {
     "that were saved with the lesson, and its pictures are stills. Its exercises work as usual.",
     "still": "Here this is a still, at the start of its controls. In the notebook, they move.",
     "choices": "Your choice",
-    "decimals": "Two decimals are enough.",
+    "decimals": "If it is not whole, two decimals are enough.",
     "student": "Your name or ID:",
     "earlier": "Back",
     "later": "Next",

@@ -140,7 +140,7 @@ class _Graph:
         start, end = map(tuple, self._ends(tail, tip))
         arrow = FancyArrowPatch(start, end, shrinkA=0, shrinkB=0, mutation_scale=10, animated=True)
         self.ax.add_patch(arrow)
-        self.ax.plot(*zip(start, end, strict=True), color="#DDDDDD", lw=0.8, zorder=0)
+        self.ax.plot(*zip(start, end, strict=True), color="#C4C4C4", lw=0.8, zorder=0)
         return arrow
 
     def _label_place(self, tail: Node, tip: Node) -> Array:
