@@ -20,7 +20,7 @@ TESTED := tests/frameworks/versions.txt
 # pip installs a copy of the package. These commands run the working tree.
 export PYTHONPATH := $(CURDIR)/src
 
-.PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks translations bench site site-light serve
+.PHONY: lab edit test test-all test-oldest lint torch frameworks notebooks translations trials bench site site-light serve
 
 # After a pull, the installed copy follows, for whoever opens the lessons in another way.
 # That needs the network. Without it, the lessons open all the same.
@@ -62,6 +62,9 @@ notebooks: $(VENV)/installed-course $(if $(filter $(FRAMEWORK_LESSONS),$(LESSONS
 
 translations: $(VENV)/installed-course
 	PYTHONPATH=src:tools $(BIN)/python -m translations $(NEW)
+
+trials: $(VENV)/installed-course
+	PYTHONPATH=src:tools $(BIN)/python -m website.saved_trials
 
 site: $(VENV)/installed-pinned $(NODE_MODULES)
 	PYTHONPATH=src:tools $(BIN)/python -m website $(SITE_OPTIONS)

@@ -33,12 +33,12 @@ MANY_FRAMES, SHARES = 1000, 16
 LETTERS_PER_FILE = 300_000  # of frames, before they are compressed
 
 
-def draw_into(folder: str, trained: str = "") -> None:
+def draw_into(folder: str, trained: str = "", light: bool = False) -> None:
     """From now on, this kernel shows pictures and explorers by writing them to `folder`.
 
     What it trains is kept in `trained`, or is taken from there.
     """
-    keep = partial(training.keep_in, Path(trained or folder, "trained"))
+    keep = partial(training.keep_in, Path(trained or folder, "trained"), light)
     keep()
     formatter = get_ipython().display_formatter.mimebundle_formatter
     formatter.for_type(Picture, partial(_picture, Path(folder)))

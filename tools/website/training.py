@@ -14,10 +14,14 @@ from typing import Any
 from bnlab import experiments
 from bnlab.experiments import comparing
 from bnlab.explorers import playing
+from website.saved_trials import name_of, saved
 
 
-def keep_in(folder: Path) -> None:
-    """The folder is for one lesson's code, so each language makes the same calls in turn."""
+def keep_in(folder: Path, light: bool) -> None:
+    """The folder is for one lesson's code, so each language makes the same calls in turn.
+
+    A light build trains only those trials that are not saved with the project.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     calls = count()
 
@@ -25,9 +29,9 @@ def keep_in(folder: Path) -> None:
         return _kept(folder / f"{next(calls)}", partial(experiments.in_parallel, *arguments))
 
     def tried(data: Any, norm: str | None, **settings: Any) -> Any:
-        name = [playing.digest(data).hex()[:12], norm, *(settings[key] for key in sorted(settings))]
+        name = name_of(data, norm, **settings)
         work = partial(experiments.trial, data, norm, **settings)
-        return _kept(folder / " ".join(map(str, name)), work)
+        return (light and saved(name)) or _kept(folder / name, work)
 
     comparing.in_parallel, playing.trial = compared, tried
 
