@@ -88,7 +88,8 @@ def _kept_run(lesson: Path, setting: str, light: bool) -> Path:
 def _setting() -> str:
     """A code for all else that a run depends on: the package, the drawing and the libraries."""
     ours = [path for path in sorted((ROOT / "src").rglob("*.*")) if path.suffix not in SKIPPED]
-    ours += map(Path, [__file__, drawing.__file__, training.__file__, saved_trials.FILE])
+    ours += map(Path, [__file__, drawing.__file__, training.__file__, saved_trials.__file__])
+    ours.append(saved_trials.FILE)
     content = [path.read_bytes() for path in ours]
     installed = sorted(f"{each.name} {each.version}".encode() for each in distributions())
     return drawing.short_hash(b"".join(content + installed))
