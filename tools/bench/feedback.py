@@ -88,11 +88,12 @@ def table() -> None:
 
 def function_of(answer: dict) -> Callable:
     """Run the answer as a notebook's cell, whose source `check` can read."""
-    file, names = f"cell {hash(answer['source'])}", {"np": np, "nn": nn, "math": math}
-    linecache.cache[file] = 0, None, answer["source"].splitlines(keepends=True), file
-    exec(answer.get("notebook", ""), names)
-    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
-        exec(compile(answer["source"], file, "exec"), names)
+    names = {"np": np, "nn": nn, "math": math}
+    for cell in (answer.get("notebook", ""), answer["source"]):
+        file = f"cell {hash(cell)}"
+        linecache.cache[file] = 0, None, cell.splitlines(keepends=True), file
+        with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
+            exec(compile(cell, file, "exec"), names)
     return names[answer["exercise"]]
 
 
@@ -114,5 +115,5 @@ def _fits(cause: Cause, slip: dict) -> bool:
         k for k, ids in MORE_KINDS.items() if cause.pattern in ids.split(" | ")
     }
     lines = {place.number for place in cause.places}
-    is_there = not lines or cause.could_go_there or bool(lines & set(slip["lines"]))
+    is_there = not lines or cause.place_is != "the slip" or bool(lines & set(slip["lines"]))
     return is_there and bool(kinds & set(slip["kinds"]))

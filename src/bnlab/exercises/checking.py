@@ -10,8 +10,9 @@ from bnlab.exercises.exercise import Challenge, Exercise, LayerExercise
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.layer_marking import mark_layer
 from bnlab.exercises.finding.marking import Marking
-from bnlab.exercises.finding.mending.search import endless_loop
+from bnlab.exercises.finding.mending.trials import endless_loop
 from bnlab.exercises.finding.short_answers import mark_short_answer
+from bnlab.exercises.finding.stubs import unfinished
 from bnlab.exercises.records import Cause, Finding
 from bnlab.exercises.running.attempts import Attempt, attempt
 from bnlab.exercises.running.cases import cases
@@ -55,7 +56,7 @@ def examine(name: str, function: Any) -> Finding:
         return Finding([endless])
     first = attempt(task, function, cases()[0].values)
     if first.untouched:
-        return Finding([Note("untouched", function=first.untouched)], "not attempted yet")
+        return unfinished(first.untouched, source)
     found = (
         _judge(task, first)
         if isinstance(task, Challenge)

@@ -54,7 +54,7 @@ class Exercise(Task):
     least_rows: int = 1
     formulas: Formulas | None = None  # its steps, in which `check` can look for slips
     forbids: str = ""  # a pattern for the functions of bnlab that an answer may not call
-    given: Function | None = None  # the faulty function that the learner is asked to mend
+    given: Function | None = None  # the faulty function to mend, line for line as in the lesson
     skips: str = ""  # the quirk of a case that has no right answer here
 
     @property

@@ -26,7 +26,9 @@ class Cause(Note):
 
     places: tuple[Place, ...] = ()  # where it is, if that is known
     mended: str = ""  # the first of those lines as it should be, if the slip is in Python
-    could_go_there: bool = False  # it is something missing, for which that is one place of several
+    # Something missing can go in several places. With no edit, only the numbers show a place.
+    place_is: Literal["the slip", "one of several", "where it shows"] = "the slip"
+    is_in_right_math: bool = False  # its edit changes a value that a right answer has too
     ends_a_crash: bool = False  # with it mended, the answer gets further
 
     def at(self, *places: Place, mended: str = "") -> "Cause":

@@ -147,10 +147,7 @@ def test_an_unknown_cause_is_not_guessed_but_is_narrowed_down():
     stray = "s = np.sqrt(var + eps) + np.sin(var)\n    x_hat = (x - mu) / s"
     verdict = check(FORWARD, solution(FORWARD, f"x_hat = (x - mu) / {ROOT}", stray))
     assert verdict.mistakes == ()
-    assert (
-        "Right so far: `mu`, `var`. The first value that matches no step that I know is `s`"
-        in verdict.message
-    )
+    assert "that a right answer has too: `mu`, `var`." in verdict.message
     assert re.search(r"your y +right y", verdict.details)
 
 
@@ -209,8 +206,8 @@ def test_a_model_written_wrong_answer_keeps_its_mistakes(stored):
 @pytest.mark.parametrize(
     ("name", "old", "new", "words"),
     [
-        ("mean_gradient", "-dx_hat", "-2 * dx_hat", "is too large, by a factor of 2."),
-        ("mean_gradient", "-dx_hat", "-0.5 * dx_hat", "is too small, by a factor of 2."),
+        ("mean_gradient", "-dx_hat", "-2 * dx_hat", "counts too much, by a factor of 2."),
+        ("mean_gradient", "-dx_hat", "-0.5 * dx_hat", "counts too little, by a factor of 2."),
         (
             "mean_gradient",
             ".sum(",

@@ -164,7 +164,7 @@ def crashes(x, gamma, beta, eps):
     ("function", "expected"),
     [
         (untouched, "not attempted yet"),
-        (in_place, "changed its input `x` in place"),
+        (in_place, "writes into its input `x`"),
         (crashes, "return np.stack([x, gamma])"),
         (lambda x, gamma, beta, eps: None, "returned None"),
         (lambda x, gamma, beta, eps: x * np.nan, "NaN"),

@@ -12,8 +12,8 @@ from solutions import SOLUTIONS
 
 from bnlab.exercises import EXERCISES, check
 from bnlab.exercises.finding.families import FAMILIES, IN_PYTHON, families
-from bnlab.exercises.finding.mending import brackets, formula, indices, loops, python
 from bnlab.exercises.finding.mending.code import Code
+from bnlab.exercises.finding.mending.offers import every_edit
 from bnlab.exercises.finding.mending.search import Mending
 from bnlab.exercises.records import Cause
 from bnlab.exercises.running.source import source_of
@@ -108,7 +108,6 @@ def test_the_answers_are_right_before_they_are_spoilt(which):
         ("groups", "c // groups", "c / groups", "fraction for a size"),
         ("groups", "mean(axis=2, keepdims=True)", "mean(axis=2)", "keepdims missing"),
         ("ratios", "(0, 1)", "[0, 1]", "list for a tuple"),
-        ("loops", "gamma[j]", "gamma[i]", "wrong index"),
         ("enumerate", "gamma * x_hat + beta", "gamma[i] * x_hat + beta[i]", "extra index"),
         ("enumerate", "y[i] =", "y =", "index missing"),
         ("loops", "x[i, j]", "x(i, j)", "round brackets for an index"),
@@ -181,6 +180,7 @@ def test_a_slip_in_the_math_gets_its_line_and_equation_and_is_not_solved(
             4,
         ),
         ("rows", "        k += 1\n", "", "endless loop", 4),
+        ("loops", "gamma[j]", "gamma[i]", "wrong index", 10),
         (
             "rows",
             "rows.append(x_hat * (var + eps) ** (1 / 2) + mu)",
@@ -327,15 +327,8 @@ ODD = """def f(x, *more, 폭=2, **named):
 def test_any_code_gives_edits_that_have_words_and_a_family(text):
     names = [node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)]
     pick = random.Random(0).choice
-    values = {name: pick([3, 0.5, [1], np.ones(2), np.ones((2, 2)), None]) for name in names}
-    code = Code(text, values)
-    nodes = [n for n in code.nodes[1:] if not isinstance(n, ast.expr_context | ast.operator)]
-    edits = [
-        e
-        for n in nodes
-        for each in (python, loops, indices, brackets, formula)
-        for e in each.of(code, n)
-    ]
+    values = {name: pick([3, 0.5, [1], np.ones(2), np.ones((2, 2)), None, np]) for name in names}
+    edits = every_edit(Code(text, values))
     assert edits
     for edit in edits:
         assert all(0 <= start <= end <= len(text) for start, end, _ in edit.changes)

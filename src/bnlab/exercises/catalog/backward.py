@@ -1,5 +1,8 @@
 """Exercises on backward passes."""
 
+import re
+from collections.abc import Sequence
+
 import numpy as np
 
 from bnlab import textbook
@@ -39,6 +42,28 @@ def _gamma_last(form: str) -> WrongForm:
     )
 
 
+def _own_output_only(form: str) -> WrongForm:
+    return WrongForm(
+        "own output only",
+        "You follow each input only to its own output. Through the statistics, it also moves "
+        "every other output that shares them, and those terms add up.",
+        re.sub(r"mean\((dx_hat.*|g)\)  #", r"(\1) / m  #", form),
+    )
+
+
+def _short_cuts(start: str, equation: str, mean_path: str = " - through_mu") -> list[WrongForm]:
+    """The two ways to forget that the statistics depend on x. The steps begin with `start`."""
+    return [
+        WrongForm(
+            "statistics as constants",
+            "You follow only the direct path, as if the statistics were constants. They are worked "
+            "out from x, so the gradient also flows through them.",
+            f"{start}dx = dx_hat / s  # `dx` {equation}",
+        ),
+        _own_output_only(start + _one_line(equation, mean_path)),
+    ]
+
+
 def _parameters(gamma: str, beta: str) -> str:
     return (
         f"dgamma = sum(dy * x_hat, 0)  # `dgamma` {gamma}\ndbeta = sum(dy, 0)  # `dbeta` {beta}\n"
@@ -62,15 +87,18 @@ def _backward(
     *forms: str,
     axes: Geometry = COLUMNS,
     mistakes: tuple[Mistake, ...] = (),
-    wrong_forms: tuple[WrongForm, ...] = (),
+    wrong_forms: Sequence[WrongForm] = (),
 ) -> Exercise:
-    formulas = Formulas(axes, forms, wrong_forms=wrong_forms)
+    formulas = Formulas(axes, forms, wrong_forms=tuple(wrong_forms))
     return Exercise(signature, equations, right, mistakes, formulas=formulas, forbids=ANY_BACKWARD)
 
 
-BATCH_NORM = (
-    BY_COLUMN + G + _parameters("(3.2)", "(3.1)") + _one_line("(3.7)"),
-    BY_COLUMN + G + _parameters("(3.2)", "(3.1)") + DVAR + DMU + THREE_PATHS,
+COLUMN_START = BY_COLUMN + G + _parameters("(3.2)", "(3.1)")
+ROW_START = BY_ROW + G + _parameters("(4.5)", "(4.5)")
+BATCH_NORM = Formulas(
+    COLUMNS,
+    (COLUMN_START + _one_line("(3.7)"), COLUMN_START + DVAR + DMU + THREE_PATHS),
+    wrong_forms=tuple(_short_cuts(COLUMN_START, "(3.7)")),
 )
 RMS_ONE_LINE = RMS + G + _one_line("", mean_path="").replace("variance path", "path through q")
 RMS_STAGED = f"""{RMS}{G}
@@ -78,6 +106,11 @@ RMS_STAGED = f"""{RMS}{G}
     direct = dx_hat / s  # the direct path (3.6)
     through_q = dq * 2 * x / m  # the path through q (3.6)
     dx = direct + through_q  # `dx` (3.6)
+"""
+CENTRING = """
+    g = dy * gamma  # the gradient after gamma
+    through_mu = mean(g)  # the mean path
+    dx = g - through_mu  # `dx`
 """
 
 TASKS = [
@@ -95,6 +128,15 @@ TASKS = [
         "equation (3.4)",
         lambda *given: _staged(*given).dvar,
         BY_COLUMN + DVAR,
+        BY_COLUMN + DVAR.replace("* d)", "* x_hat)").replace("s**3", "s**2"),
+        mistakes=(
+            Mistake(
+                "gradient at s",
+                "This is the gradient at s. One link of the chain is left: from s to the variance "
+                "under its root. See equation (3.4).",
+                lambda g, x, eps: _staged(g, x, eps).dvar * 2 * np.sqrt(x.var(0) + eps),
+            ),
+        ),
     ),
     _backward(
         "mean_gradient(dx_hat, x, eps) -> dmu",
@@ -102,6 +144,14 @@ TASKS = [
         lambda *given: _staged(*given).dmu,
         BY_COLUMN + DMU,
         BY_COLUMN + DVAR + DMU.replace("/ s", "/ s - 2 * dvar * mean(d)"),
+        mistakes=(
+            Mistake(
+                "divisor of another equation",
+                "You divide by 2s³, as the gradient at the variance does. Equation (3.5) has "
+                "another divisor.",
+                lambda g, x, eps: _staged(g, x, eps).dmu / (2 * (x.var(0) + eps)),
+            ),
+        ),
     ),
     _backward(
         "input_gradient(dx_hat, dvar, dmu, x, eps) -> dx",
@@ -121,26 +171,30 @@ TASKS = [
         "batch_norm_backward(dy, x, gamma, eps) -> dx, dgamma, dbeta",
         "equations (3.1) to (3.7)",
         lambda dy, x, gamma, eps: batch_norm(x, gamma, eps=eps).backward(dy),
-        *BATCH_NORM,
+        *BATCH_NORM.forms,
+        wrong_forms=BATCH_NORM.wrong_forms,
     ),
     _backward(
         "centring_backward(dy, gamma) -> dx",
         "equations (3.3), (3.5) and (3.6)",
         lambda dy, gamma: gamma * (dy - dy.mean(0)),
+        CENTRING,
         """
         g = dy * gamma  # the gradient after gamma
-        through_mu = mean(g)  # the mean path
-        dx = g - through_mu  # `dx`
+        dmu = -sum(g)  # the gradient at the mean
+        through_mu = dmu / m  # the mean path
+        dx = g + through_mu  # `dx`
         """,
+        wrong_forms=(_own_output_only(CENTRING),),
     ),
     _backward(
         "layer_norm_backward(dy, x, gamma, eps) -> dx, dgamma, dbeta",
         "equations (4.5) and (4.6)",
         lambda dy, x, gamma, eps: layer_norm(x, gamma, eps=eps).backward(dy),
-        BY_ROW + G + _parameters("(4.5)", "(4.5)") + _one_line("(4.6)"),
-        BY_ROW + G + _parameters("(4.5)", "(4.5)") + DVAR + DMU + THREE_PATHS,
+        ROW_START + _one_line("(4.6)"),
+        ROW_START + DVAR + DMU + THREE_PATHS,
         axes=ROWS,
-        wrong_forms=(_gamma_last(BY_ROW + G + _parameters("(4.5)", "(4.5)") + _one_line("(4.6)")),),
+        wrong_forms=(_gamma_last(ROW_START + _one_line("(4.6)")), *_short_cuts(ROW_START, "(4.6)")),
     ),
     _backward(
         "rms_norm_backward(dy, x, gamma, eps) -> dx",
@@ -151,6 +205,7 @@ TASKS = [
         axes=ROWS,
         wrong_forms=(
             _gamma_last(RMS_ONE_LINE),
+            *_short_cuts(RMS + G, "", mean_path=""),
             WrongForm(
                 "mean path kept",
                 "You have a mean path, but RMS norm has no mean.",

@@ -73,6 +73,11 @@ def _channels_mixed(images: Array, gamma: Array, beta: Array, eps: float) -> Arr
     return batch_norm(images.reshape(-1, len(gamma)), gamma, beta, eps=eps).y.reshape(images.shape)
 
 
+def _wrongly_recovered(y: Array, gamma: Array, beta: Array, mu: Any, var: Any, eps: float) -> Any:
+    x_hat = y / gamma - beta
+    return x_hat * np.sqrt(var + eps) + mu
+
+
 def _scaled_first(hat: str) -> WrongForm:
     return WrongForm(
         "scaled before standardizing",
@@ -130,7 +135,7 @@ TASKS = [
         "equations (2.1) and (1.3)",
         lambda y, gamma, beta, mu, var, eps: (y - beta) / gamma * np.sqrt(var + eps) + mu,
         formulas=Formulas(COLUMNS, (RECOVERING,)),
-        given=lambda y, gamma, beta, mu, var, eps: (y / gamma - beta) * np.sqrt(var + eps) + mu,
+        given=_wrongly_recovered,
         skips="a gamma of 0",
     ),
     Exercise(

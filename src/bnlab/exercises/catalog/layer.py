@@ -40,6 +40,14 @@ TRAINING = _part(
         evaluated,
         _by_updated,
     ),
+    Mistake(
+        "corrected variance in training mode",
+        "You normalize with a variance that divides by m − 1. Only the running variance gets that "
+        "correction, in (5.3). The batch itself is normalized with (1.2), so you need both.",
+        lambda x, gamma, beta, mean, var, eps: evaluated(
+            x, gamma, beta, x.mean(0), x.var(0, ddof=1), eps
+        ),
+    ),
 )
 UPDATE = _part(
     f"update(x, {RUNNING}, momentum, eps) -> new_mean, new_var",
@@ -49,8 +57,8 @@ UPDATE = _part(
     Mistake(
         "running statistics not stored",
         "A running statistic is still as it was. In training mode, store (5.2) in "
-        "`self.running_mean` and (5.3) in `self.running_var`. A name without `self.` is lost when "
-        "`forward` ends.",
+        "`self.running_mean` and (5.3) in `self.running_var`. A result that is not stored there "
+        "is lost when `forward` ends.",
         lambda x, mean, var, momentum, eps: (mean, updated(mean, var, x, momentum)[1]),
         lambda x, mean, var, momentum, eps: (updated(mean, var, x, momentum)[0], var),
     ),
@@ -61,6 +69,7 @@ UPDATE = _part(
         lambda x, *_: (x.mean(0), x.var(0)),
         lambda x, *_: (x.mean(0), x.var(0, ddof=1)),
     ),
+    *steps.wrong_updates(lambda x, mean, var, momentum, eps: (mean, var, x, momentum)),
 )
 EVALUATION = _part(
     f"evaluate(x, gamma, beta, {RUNNING}, eps) -> y",
@@ -73,19 +82,13 @@ EVALUATION = _part(
         "as in (5.4).",
         _by_batch,
     ),
-    Mistake(
-        "evaluation updates the statistics",
-        "You update the running statistics with `training=False` too. Equation (5.4) only reads "
-        "them.",
-        _by_updated,
-    ),
     rows=1,
 )
 BACKWARD = _part(
     "backward(dy, x, gamma, eps) -> dx, dgamma, dbeta",
     "equations (3.1) to (3.7)",
     lambda dy, x, gamma, eps: batch_norm(x, gamma, eps=eps).backward(dy),
-    Formulas(COLUMNS, backward.BATCH_NORM),
+    backward.BATCH_NORM,
 )
 
 PARTS = TRAINING, UPDATE, EVALUATION, BACKWARD

@@ -134,9 +134,8 @@ TASKS = [
             ),
             Mistake(
                 "gaps between the means left out",
-                "You average only the variances. Equation (13.8) also adds the squared distance "
-                "of each device's mean from the pooled mean. "
-                "(Without the square, those add up to 0.)",
+                "Your variance comes out as the average of the devices' variances alone. The gaps "
+                "between their means are left out, or yours cancel. See equation (13.8).",
                 lambda counts, *rest: tuple(np.average(each, 0, counts) for each in rest),
             ),
         ],

@@ -54,6 +54,11 @@ def _fold(W: Array, b: Any, gamma: Array, beta: Array, mean: Array, var: Array, 
     return W * a, beta + a * (b - mean)
 
 
+def _wrongly_folded(W: Any, b: Any, gamma: Any, beta: Any, mean: Any, var: Any, eps: float) -> Any:
+    a = gamma / np.sqrt(var + eps)
+    return W * a, b + beta - a * mean
+
+
 def _folding(geometry: Geometry, W: str, *biases: str) -> Formulas:
     start = f"""{steps.root("(5.5)", "running_var")}
     a = gamma / s  # the multiplier a (5.5)
@@ -87,6 +92,7 @@ TASKS = [
         "running_update(running_mean, running_var, z, momentum) -> new_mean, new_var",
         "equations (5.2) and (5.3)",
         steps.updated,
+        steps.wrong_updates(lambda *given: given),
         least_rows=2,
         formulas=steps.update("z", "momentum", "rest", "unbiased(var)", "(5.2)", "(5.3)"),
         forbids=ANY_NORM,
@@ -95,6 +101,14 @@ TASKS = [
         "keras_running_update(running_mean, running_var, z, momentum) -> new_mean, new_var",
         "equation (11.1)",
         lambda mean, var, z, momentum: steps.updated(mean, var, z, 1 - momentum, ddof=0),
+        [
+            Mistake(
+                "correction kept",
+                "Your batch's variance divides by m − 1, as PyTorch's running variance does. "
+                "Keras makes no such correction. See equation (11.1).",
+                lambda mean, var, z, momentum: steps.updated(mean, var, z, 1 - momentum),
+            )
+        ],
         least_rows=2,
         formulas=steps.update("z", "rest", "momentum", "var", "(11.1)"),
     ),
@@ -118,7 +132,7 @@ TASKS = [
         _fold,
         formulas=_folding(COLUMNS, "W", "beta + a * (b - running_mean)"),
         forbids=ANY_NORM,
-        given=lambda W, b, gamma, beta, *rest: _fold(W, 0, gamma, beta + b, *rest),
+        given=_wrongly_folded,
     ),
     Exercise(
         f"fold_convolution(filters, {RUNNING}) -> new_filters, new_b",

@@ -1,9 +1,11 @@
 """The steps and the geometries that several exercises share. `wording/terms.py` words their IDs."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
+from bnlab.exercises.exercise import Function, Mistake
 from bnlab.exercises.formulas import Formulas, Geometry
 from bnlab.inputs import Array
 
@@ -66,20 +68,52 @@ def evaluation(x: str) -> Formulas:
 
 def update(x: str, new: str, old: str, var: str, *equations: str, decoys: str = "") -> Formulas:
     """The running statistics' update, with the weights `new` and `old`."""
-    form = f"""
+    start = f"""
     mu = mean({x})  # the batch's mean (1.1)
     var = mean(({x} - mu)**2)  # the batch's variance (1.2)
     {decoys}
-    rest = 1 - momentum  # the weight 1 − momentum {equations[0]}
+    rest = 1 - momentum  # the weight 1 − momentum {equations[0]}"""
+    blended = f"""{start}
     new_mean = {old} * running_mean + {new} * mu  # the new mean {equations[0]}
     new_var = {old} * running_var + {new} * {var}  # the new variance {equations[-1]}
     """
-    return Formulas(COLUMNS, (form,))
+    moved = f"""{start}
+    new_mean = running_mean + {new} * (mu - running_mean)  # the new mean {equations[0]}
+    new_var = running_var + {new} * ({var} - running_var)  # the new variance {equations[-1]}
+    """
+    return Formulas(COLUMNS, (blended, moved))
 
 
 def updated(mean: Array, var: Array, x: Array, new: float, ddof: int = 1) -> tuple[Array, Array]:
     """That update as a function."""
     return (1 - new) * mean + new * x.mean(0), (1 - new) * var + new * x.var(0, ddof=ddof)
+
+
+def wrong_updates(arguments: Function) -> list[Mistake]:
+    """`arguments` turns those of an exercise into those of `updated`."""
+
+    def by_sample(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
+        stepped = reduce(lambda old, sample: (1 - new) * old + new * sample, x, mean)
+        return stepped, updated(mean, var, x, new)[1]
+
+    def by_roots(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
+        root = (1 - new) * np.sqrt(var) + new * x.std(0, ddof=1)
+        return updated(mean, var, x, new)[0], root**2
+
+    return [
+        Mistake(
+            "one update for each sample",
+            "You move the running mean once for each sample. It moves once for the whole batch, "
+            "towards the batch's mean.",
+            lambda *given: by_sample(*arguments(*given)),
+        ),
+        Mistake(
+            "standard deviations blended",
+            "You blend two standard deviations, and square the result. Blending the variances "
+            "themselves gives another number.",
+            lambda *given: by_roots(*arguments(*given)),
+        ),
+    ]
 
 
 def evaluated(x: Array, gamma: Array, beta: Array, mean: Array, var: Array, eps: float) -> Any:

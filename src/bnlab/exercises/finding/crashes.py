@@ -20,11 +20,11 @@ import numpy as np
 from bnlab.exercises.finding.mending.code import REDUCTIONS, Code, Node, called
 from bnlab.exercises.records import Cause, Crash
 from bnlab.exercises.running.source import FILE, EndlessError, Source, Trace
+from bnlab.exercises.running.worked import position
 from bnlab.nn import Parameter
 from bnlab.words import Note
 
 TAKE_SIZES = {"range", "reshape", "zeros", "ones", "empty"}
-OTHER_NAMES = {"ln": "log", "avg": "mean", "average": "mean", "variance": "var", "stdev": "std"}
 MOST_VALUES = 4
 
 
@@ -34,9 +34,9 @@ def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[N
         found = _by_the_error(crash.error, {})
         values = _values_on_the_line(crash)
     else:
-        frame, position = _frames(twins.error)[-1]
+        frame, where = _frames(twins.error)[-1]
         code = Code(source.text, {})
-        node = next((n for n in reversed(code.nodes) if _position(n) == position), None)
+        node = next((n for n in reversed(code.nodes) if position(n) == where), None)
         parts = {code.of(part): _value(code.of(part), frame) for part in _parts(node, code)}
         values = {text: value for text, value in parts.items() if value is not ...}
         found = _by_the_error(twins.error, frame.f_locals) or _by_the_values(
@@ -63,12 +63,6 @@ def _frames(error: BaseException) -> list[tuple[FrameType, tuple[Any, ...]]]:
     ]
 
 
-def _position(node: Node) -> tuple[Any, ...]:
-    return tuple(
-        getattr(node, k, 0) for k in ("lineno", "col_offset", "end_lineno", "end_col_offset")
-    )
-
-
 def _parts(node: Node, code: Code) -> list[Node]:
     """What the operation that failed was given."""
     match node:
@@ -87,7 +81,9 @@ def _parts(node: Node, code: Code) -> list[Node]:
             return [array, *getattr(index, "elts", [index]), *stored]
         case ast.Tuple(ctx=ast.Store()) if isinstance(code.parent[node], ast.Assign):
             return [code.parent[node].value]
-        case ast.For(iter=part) | ast.Attribute(part) | ast.UnaryOp(operand=part):
+        case (
+            ast.For(iter=part) | ast.If(test=part) | ast.Attribute(part) | ast.UnaryOp(operand=part)
+        ):
             return [part]
         case ast.ListComp(generators=[first, *_]) | ast.GeneratorExp(generators=[first, *_]):
             return [first.iter]
@@ -132,7 +128,7 @@ def _is_plain(text: str, value: Any) -> bool:
 def _by_the_error(error: BaseException, own: dict[str, Any]) -> Note | None:
     match error:
         case UnboundLocalError():
-            return Cause("undefined name: too early")
+            return Cause("undefined name: too early", variable=str(error).split("'")[1])
         case NameError(name=str(name)) if hasattr(own.get("self"), name):
             return Cause("self. missing", variable=name)
         case NameError(name=str(name)) if name in (
@@ -143,6 +139,8 @@ def _by_the_error(error: BaseException, own: dict[str, Any]) -> Note | None:
             *REDUCTIONS - {"var"},
         ):
             return Cause("np. missing", function=name)
+        case NameError(name="self"):
+            return Cause("undefined name: self")
         case NameError(name=str(name)):
             return Cause("undefined name", variable=name)
         case AttributeError(obj=Parameter()):
@@ -152,14 +150,17 @@ def _by_the_error(error: BaseException, own: dict[str, Any]) -> Note | None:
         case AttributeError(obj=np.ndarray() | np.number() | float(), name=str(name)) if callable(
             getattr(np, name, 0)
         ) and not hasattr(np.ndarray, name):
-            return Cause("no such attribute: in np", attribute=name)
+            return Cause("no such attribute: in np", attribute=name, near=name)
         case AttributeError(obj=owner, name=str(name)) if owner is own.get("self", ...):
             return Cause("undefined name: attribute", variable=name)
         case AttributeError(obj=np.ndarray() | ModuleType() as owner, name=str(name)):
-            near = get_close_matches(OTHER_NAMES.get(name, name), dir(owner), n=1, cutoff=0.8)
+            typos = (each for each in dir(owner) if each[0] == name[0] and each not in name)
+            near = get_close_matches(name, list(typos), n=1, cutoff=0.85)
             return Cause(
                 "no such attribute" + ": near" * bool(near), attribute=name, near="".join(near)
             )
+        case AttributeError(obj=list() | tuple() | float() | int(), name=str(name)):
+            return Cause("no such attribute", attribute=name)
         case RecursionError() | EndlessError():
             return Note("calls itself")
         case ZeroDivisionError():
@@ -179,6 +180,8 @@ def _by_the_values(
     match node, error:
         case ast.BinOp(op=ast.BitXor()), TypeError():
             return Cause("^ for **")
+        case ast.BinOp(op=ast.Add()), TypeError() if str in map(type, values):
+            return Cause("text plus a number")
         case _, TypeError() if any(isinstance(value, Parameter) for value in values):
             return Cause("parameter without .value")
         case ast.Call(ast.Name(name)), TypeError() if hasattr(builtins, name) and not callable(
@@ -202,6 +205,22 @@ def _by_the_values(
             return Cause("shape not in brackets")
         case ast.Call(function), TypeError() if cause := _by_the_call(given.get(code.of(function))):
             return cause
+        case ast.Call(keywords=[*words]), TypeError(args=[str(text)]) if unknown := [
+            word.arg for word in words if repr(word.arg) in text and word.arg != "axis"
+        ]:
+            return Cause("extra option: unknown", function=called(node), old=unknown[0])
+        case ast.For() | ast.ListComp() | ast.GeneratorExp(), TypeError() if [int] == [
+            *map(type, values)
+        ]:
+            return Cause("loop over a number", old=next(iter(given)))
+        case ast.Compare() | ast.Name() | ast.If() | ast.BoolOp() | ast.IfExp(), ValueError() if (
+            arrays
+        ):
+            return Cause("array as a condition")
+        case ast.Call(ast.Name("max" | "min" as name)), ValueError() if arrays:
+            return Cause("np. missing: largest", function=name)
+        case ast.Call(ast.Name("float" | "int" as name)), TypeError() if arrays:
+            return Cause("sum missing: one number", function=name)
         case ast.Call(), TypeError():
             return Note("wrong call")
         case _, TypeError() if any(callable(value) for value in values) and not isinstance(
@@ -212,11 +231,14 @@ def _by_the_values(
             type, values
         ):
             return Cause("list for an array")
+        case ast.AugAssign(target), ValueError(args=[str(text)]) if "non-broadcastable" in text:
+            return Cause("shape cannot grow", old=code.of(target))
+        case ast.Call(), np.linalg.LinAlgError():
+            return Cause("wrong function: for matrices", function=called(node))
         case ast.BinOp() | ast.AugAssign(), ValueError() if len(arrays) == 2:
             if isinstance(node.op, ast.MatMult):
                 return Note("axes of a product", product="@")
-            has_sum = any(called(each) in REDUCTIONS for each in code.nodes)
-            return Note("axes do not line up" + ": after a sum" * has_sum)
+            return Note("axes do not line up")
         case ast.Subscript(), TypeError() if values and callable(values[0]):
             return Cause("square brackets for a call", old=code.of(node))
         case ast.Subscript(ctx=ast.Store()), IndexError() if values and type(values[0]) is list:
@@ -234,7 +256,7 @@ def _by_the_values(
         case ast.Tuple(), ValueError() | TypeError():
             return Cause("wrong number of names", count=len(node.elts))
         case ast.Call(), ValueError() if called(node) == "reshape":
-            return Note("cannot reshape")
+            return Cause("wrong shape: other size")
     return None
 
 

@@ -1,5 +1,6 @@
 """Find the causes of wrong numbers: known mistakes first, then slips in the steps, then probes."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import permutations, product
 from typing import Any
@@ -9,9 +10,10 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import probes
 from bnlab.exercises.finding.families import LEFT_OUT
-from bnlab.exercises.finding.search import ONE_SLIP, THREE_SLIPS, Search
-from bnlab.exercises.records import Cause
+from bnlab.exercises.finding.search import ONE_SLIP, THREE_SLIPS, Found, Search
+from bnlab.exercises.records import Cause, Place
 from bnlab.exercises.running.comparing import all_agree, answer
+from bnlab.exercises.running.worked import Worked
 from bnlab.inputs import Array
 from bnlab.words import Note
 
@@ -21,7 +23,8 @@ Outputs = list[list[Array]]  # for each output, its value in each case
 class Diagnosis:
     """`causes` holds what was found, and `wrong` the positions of the outputs left unexplained.
 
-    `seen` holds the learner's local values in the first of the `cases`.
+    `local` holds the learner's variables in the first of the `cases`. If the source is known,
+    `worked` holds every number that they work out there, and `places` their lines.
     """
 
     def __init__(
@@ -30,9 +33,11 @@ class Diagnosis:
         function: Function,
         cases: list[dict[str, Any]],
         results: Outputs,
-        seen: dict[str, Array],
+        local: dict[str, Array],
+        worked: Worked | None,
+        places: Sequence[Place],
     ) -> None:
-        self.exercise, self.cases = exercise, cases
+        self.exercise, self.cases, self.places = exercise, cases, places
         self.yours, self.rights = _by_output(results), self._outputs_of(exercise.right)
         self.wrong = [i for i, y in enumerate(self.yours) if not all_agree(y, self.rights[i])]
         self.causes: list[Note] = []
@@ -42,13 +47,14 @@ class Diagnosis:
         inputs = [np.sort(each, axis=None) for each in given]
         self.seen = {
             name: value
-            for name, value in seen.items()
+            for name, value in local.items()
             if not any(np.array_equal(np.sort(value, axis=None), each) for each in inputs)
         }
         self.search = exercise.formulas and Search(
             exercise.formulas,
             [{name: case[name] for name in exercise.arguments} for case in cases],
             list(self.seen.values()),
+            worked,
         )
 
         self._known_mistakes()
@@ -63,22 +69,13 @@ class Diagnosis:
             )
             self._settle([i] * bool(found), *(cause.then(self.see) for cause in found))
 
-    def first_stray_value(self) -> list[Note]:
-        """Where the learner's own steps part from every right way that we know."""
+    def right_so_far(self) -> list[Note]:
+        """The learner's variables that a right answer has too. The others may be right as well."""
         if not self.search:
             return []
-        rights = self.search.right_values()
-        fine: list[str] = []
-        for name, value in self.seen.items():
-            with np.errstate(all="ignore"):
-                forms = [value, -value, 1 / value, value**2, np.sqrt(value)]
-                forms += [value * n**p for n in self.search.shape for p in (1.0, -1.0)]
-                if not any(self.search.is_among(form, rights) for form in forms):
-                    kind = "stray value: after right ones" if fine else "stray value"
-                    return [Note(kind, right=", ".join(fine), name=name)]
-            if self.search.is_among(value, rights):
-                fine.append(f"`{name}`")
-        return [Note("no stray value", right=", ".join(fine))] * bool(fine)
+        rights = self.search.right_values(self.exercise.outputs)
+        fine = [f"`{name}`" for name, v in self.seen.items() if self.search.is_among(v, rights)]
+        return [Note("right values", right=", ".join(fine))] * bool(fine)
 
     def _settle(self, outputs: list[int], *found: Note) -> None:
         self.wrong = [i for i in self.wrong if i not in outputs]
@@ -133,9 +130,10 @@ class Diagnosis:
         """Two or three slips can cancel all the steps. Nobody arrives at an input that way."""
         for i, name in product(self.wrong, self.exercise.arguments):
             output, given = self.exercise.outputs[i], [np.asarray(c[name]) for c in self.cases]
-            if all_agree(self.yours[i], given) and not (
-                self.search and self.search.explain(output, self.yours[i], ONE_SLIP)
-            ):
+            if not all_agree(self.yours[i], given):
+                continue
+            slip = self.search and self.search.explain(output, self.yours[i], ONE_SLIP)
+            if not (slip and any(each.slip.kind.startswith(LEFT_OUT) for each in slip.slips)):
                 cause = Cause("input returned unchanged", output=output, argument=name)
                 self._settle([i], cause.then(self.see))
 
@@ -166,7 +164,12 @@ class Diagnosis:
                     )
                 if each.slip.kind:
                     rival = [Note("rival")] * each.is_rival
-                    self._settle([], *rival, each.cause(self.exercise.reference))
+                    self._settle([], *rival, self._shown(each))
+
+    def _shown(self, found: Found) -> Cause:
+        cause = found.cause(self.exercise.reference)
+        cause.place_is = "where it shows"
+        return cause.at(self.places[found.line - 1]) if found.line else cause
 
 
 def _by_output(by_case: Outputs) -> Outputs:

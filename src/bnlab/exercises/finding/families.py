@@ -4,22 +4,27 @@ Where the two are of one family, they are two views of one slip: the edit has it
 step has the more exact words.
 """
 
+from functools import cache
+
 from bnlab.exercises.records import Cause
 from bnlab.words import Note
 
 FAMILIES = {
     "brackets": "square brackets for grouping | brackets | wrong way round | brackets in {step} | "
     "wrong order in {step} | eps outside the root | square outside {step} | product outside "
-    "{total} in {step} | root of each term",
+    "{total} in {step} | root of each term | power of a function | line broken in two",
     "operator": "wrong operator | wrong sign | wrong way round | ^ for ** | // for / | "
     "fraction for a size | flipped sign in {step} | wrong operation in {step} | "
     "{step} upside down | * for ** in {step} | mask inverted | comma for an operator | "
-    "momentum reversed | wrong correction",
+    "momentum reversed | wrong correction | stray comma | lists joined | text for a truth value | "
+    "text plus a number | = for += | wrong condition",
     "axis": "wrong axis | no axis | wrong size | no axis in {step} | wrong axis in {step} | "
-    "wrong count in {step} | loop along the wrong axis | wrong correction | row for column",
+    "wrong count in {step} | loop along the wrong axis | wrong correction | row for column | "
+    "variances of the parts in {step}",
     "shape": "keepdims missing | keepdims too many | axis to add | wrong shape | "
     "list for an array | shape for a size | shape not in brackets | list for a tuple | "
-    "results in one array | shape of {output} | crossed axes in {output}",
+    "results in one array | shape of {output} | crossed axes in {output} | shape cannot grow | "
+    "columns as rows | list not in brackets",
     "function": "length of a number | wrong function | result of append kept | extra function | "
     "root missing | sum missing | math for np | np. missing | method not called | not a function "
     "| no such attribute | wrong keyword | wrong arguments | square brackets for a call | whole "
@@ -28,19 +33,20 @@ FAMILIES = {
     "variance | root taken twice | square for a root | extra root in {step} | extra sum in {step} "
     "| extra mean in {step} | sum left out of {step} | average left out of {step} | absolute "
     "value in {step} | sign lost in {step} | {function} left out of {step} | eps as a floor | "
-    "{output} rounded",
+    "{output} rounded | extra option | array as a condition",
     "number": "wrong number | total not started at 0 | fixed number | count off by one | "
     "wrong size | power missing | m-1 in {step} | m+1 in {step} | wrong count in {step} | "
     "wrong power in {step} | power left out of {step} | half for a root | "
     "biased running variance | wrong correction | extra correction | "
     "factor of {factor} in {step} | {argument} ignored | fixed size",
-    "name": "function hidden | wrong name | wrong count in {step} | undefined name | notebook "
+    "name": "old value lost | function hidden "
+    "| wrong name | wrong count in {step} | undefined name | notebook "
     "variable {variable} | self. missing | parameter without .value | unpacked in another order | "
     "{used} for {term} in {step} | {first} and {second} swapped | momentum reversed | arguments "
     "in another order",
     "index": "round brackets for an index | wrong index | count for indices | floats for indices "
     "| index missing | extra index | indices swapped | row for column | whole columns picked | no "
-    "such place in the list | slice leaves values out",
+    "such place in the list | slice leaves values out | count for a position",
     "loop": "loops where one should be | array changes while it is read | loop without zip | loop "
     "without enumerate | counter used twice | total not started at 0 | counter raised too early | "
     "loop skips the first | loop skips the last | loop runs too far | loop counts from 1 | loop "
@@ -49,15 +55,16 @@ FAMILIES = {
     "return inside the loop | inside the loop | outside the loop | total overwritten | += for = | "
     "total used too early | left from another loop | counter stands still | loop variable "
     "replaced | total restarted | total never reset | last term only in {step} | total never "
-    "reset in {step}",
+    "reset in {step} | value changes in the loop | outside the if | inside the if",
     "term": "term missing | extra term | power missing | {term} left out of {step} | "
     "extra {term} in {step} | factor repeated in {step} | factor of {factor} in {step} | "
     "{argument} ignored | mask ignored | eps added to {step} | eps added twice | eps squared | "
     "extra square in {step} | power left out of {step} | variance squared | mean not squared | "
-    "biased running variance | extra correction | sum for mean in {step} | mean for sum in {step}",
+    "biased running variance | extra correction | sum for mean in {step} | mean for sum in {step} "
+    "| extra line",
     "result": "helper only prints | wrong number of names | results in another order | two names "
     "for one array | value not returned | result thrown away | results in one array | one row "
-    "many times",
+    "many times | return too early | raise left in",
 }
 # These show the mended line, as the slip is in Python and gives none of the math away.
 IN_PYTHON = {
@@ -73,12 +80,23 @@ IN_PYTHON = {
     *("result of append kept", "total not started at 0", "undefined name: capital"),
     *("loop without zip", "loop without enumerate", "floats for indices", "length of a number"),
     *("round brackets for an index", "square brackets for grouping", "helper only prints"),
+    *("undefined name: library", "undefined name: no attribute", "text for a truth value"),
+    *("stray comma", "power of a function", "value not returned: last", "lists joined"),
+    *("wrong arguments: given twice", "extra option", "wrong shape: not put back"),
+    *("columns as rows", "list not in brackets"),
 }
+# No right answer has these, so they are told even if something else is wrong too.
+PLAIN = {"return inside the loop", "return too early", "line broken in two"}
+PLAIN |= {"total overwritten: =+", "text for a truth value"}
 LEFT_OUT = "{term} left out of {step}"
 # What is missing can often go in any of several lines.
 MISSING = {"term missing", "power missing", "root missing", "sum missing"}
+# The steps say more than these do.
+VAGUE = {"power missing", "wrong number", "term missing"}
+VAGUE |= {"term missing: constant", "term missing: count"}
 # Two of these edits can stand in for almost any one slip.
 LOOSE = MISSING | {"extra term", "extra function", "wrong name", "wrong number", "fixed number"}
+LOOSE |= {"extra line"}
 # The two slips of a loop that the steps know too.
 IN_STEPS = {
     "total overwritten": "last term only in {step}",
@@ -88,13 +106,20 @@ _MEMBERS = {family: set(patterns.split(" | ")) for family, patterns in FAMILIES.
 
 
 def families(cause: Cause) -> set[str]:
-    return {family for family, patterns in _MEMBERS.items() if cause.pattern in patterns}
+    return _families(cause.pattern)
+
+
+@cache
+def _families(pattern: str) -> set[str]:
+    return {family for family, patterns in _MEMBERS.items() if pattern in patterns}
 
 
 def is_mechanical(cause: Cause) -> bool:
     """Whether it is a slip in Python or in a loop, which the steps of the math know nothing of."""
     of_names = {"undefined name", "notebook variable {variable}", "function hidden"}
-    return cause.pattern in IN_PYTHON | of_names or "loop" in families(cause)
+    of_names |= {"unpacked in another order", "old value lost"}
+    is_in_python = {cause.kind, cause.pattern} & (IN_PYTHON | PLAIN | of_names)
+    return bool(is_in_python) or "loop" in families(cause)
 
 
 def reconciled(
@@ -111,11 +136,15 @@ def reconciled(
     for edit in edits:
         is_math = not is_mechanical(edit) and edit.kind != "brackets: missing"
         same = [slip for slip in slips if _is_one_slip(edit, slip) or (slip.phrase and is_math)]
-        if len({slip.pattern for slip in same} if len(edits) == 1 else same) > 1:
+        rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
+        if len(rivals if len(edits) == 1 else same) > 1:
             same = []  # the edit is the plainer story
         if len(edits) > 1 and is_math and are_all and (not same or same[0] in told):
             return []
-        if not same and edit.pattern in ("root missing", "sum missing") and len(edits) == 1:
+        is_vague = edit.pattern in ("root missing", "sum missing") or (
+            are_all and (edit.kind in VAGUE or edit.is_in_right_math)
+        )
+        if not same and is_vague and len(edits) == 1:
             return []  # the steps know where these belong, so here it only happens to pass
         if not same and len(edits) > 1:
             if edit.pattern in LOOSE and not edit.ends_a_crash and edit is edits[-1]:
@@ -124,14 +153,31 @@ def reconciled(
                 return []
         same = [slip for slip in same if slip not in told]
         is_needless = is_mechanical(edit) or any(see in cause.more for cause in told)
-        placed = [slip.at(*edit.places, mended=edit.mended) for slip in same]
+        placed = [_told_with(slip, edit) for slip in same]
         for cause in placed or [edit if is_needless else edit.then(see)]:
-            cause.could_go_there = edit.pattern in MISSING
+            cause.place_is = "one of several" if edit.pattern in MISSING else "the slip"
             told.append(cause)
-    return sorted(told, key=lambda cause: slips.index(cause) if cause in slips else -1)
+    return sorted(told, key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
 
 
-def goes_around(edits: list[Cause], crash: Note) -> bool:
+def _told_with(slip: Cause, edit: Cause) -> Cause:
+    """The slip, at the edit's line. Only the edit can say how the code is written."""
+    placed = slip.at(*edit.places, mended=edit.mended)
+    if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
+        placed.more = Note(edit.kind, **edit.facts), *slip.more
+    return placed
+
+
+def outranks(crash: Note | None, slips: list[Cause], edit: Cause) -> bool:
+    """Whether a cause is known that is surer than an edit which is not enough."""
+    if isinstance(crash, Cause):
+        return crash.pattern != edit.pattern and not edit.mended
+    return edit.kind not in PLAIN and any(
+        families(slip) - {"shape"} or slip.phrase for slip in slips
+    )
+
+
+def goes_around(edits: list[Cause], crash: Note | None) -> bool:
     """Whether the values at the crash show a cause, which edits of the math only get past."""
     if not isinstance(crash, Cause) or not is_mechanical(crash):
         return False

@@ -14,11 +14,13 @@ from bnlab.exercises.finding.layer_steps import (
     STEPS,
     Fault,
     check_backward,
+    check_evaluation,
     check_new,
     several_steps,
 )
 from bnlab.exercises.finding.marking import Marking
-from bnlab.exercises.finding.mending.search import Test
+from bnlab.exercises.finding.mending.trials import Test
+from bnlab.exercises.finding.stubs import unfinished
 from bnlab.exercises.records import Cause, Finding
 from bnlab.exercises.running.attempts import attempt
 from bnlab.exercises.running.cases import cases
@@ -26,6 +28,7 @@ from bnlab.exercises.running.source import source_of
 from bnlab.nn.normalization import NormLayer
 from bnlab.words import Note
 
+CONDUCT = {"evaluate": check_evaluation, "backward": check_backward}  # tried before the numbers
 IN_THE_LAYER = {"new_mean": "self.running_mean", "new_var": "self.running_var"}
 
 
@@ -43,11 +46,12 @@ def mark_layer(task: LayerExercise, made: Any) -> Finding:
         first = attempt(part, adapt(made), cases()[0].values)
         printed = first.printed or printed
         if first.untouched:
-            found = Finding([Note("untouched", function=first.untouched)])
+            found = unfinished(first.untouched, source)
             if not right:
-                return replace(found, status="not attempted yet")
+                return found
+            found.status = "not right yet"
         else:
-            found = _try(check_backward, made) if part.name == "backward" else None
+            found = _try(CONDUCT[part.name], made) if part.name in CONDUCT else None
             if not found or found.crash:  # `Marking` can say more about a crash
                 found = Marking(part, made, source, adapt, tuple(passed)).find()
         if found.status != "correct":
@@ -61,6 +65,9 @@ def mark_layer(task: LayerExercise, made: Any) -> Finding:
         found = Finding([Note("right layer", steps=STEPS)], "correct")
     else:
         so_far = [Note("right so far", parts=reduce(_listed, right))] if right else []
+        for note in found.notes:  # its methods return one thing, and store the rest
+            if note.kind.startswith("results in another order"):
+                note.kind = "results in another order: stored"
         found.notes[:0] = [*so_far, Note("look at", part=looked_at)]
     return replace(found, printed={"printed by the function": printed}, renamed=IN_THE_LAYER)
 

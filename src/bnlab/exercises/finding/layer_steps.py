@@ -31,6 +31,14 @@ def check_new(made: type) -> None:
             raise Fault(Cause("wrong start of {array}", array=name, wanted=wanted))
 
 
+def check_evaluation(made: Any) -> None:
+    """Evaluation must leave the running statistics as they are."""
+    layer = made(D, eps=0.1, momentum=0.3)
+    layer.forward(np.random.default_rng(0).normal(size=(5, D)), training=False)
+    if not (agree(layer.running_mean, np.zeros(D)) and agree(layer.running_var, np.ones(D))):
+        raise Fault(Cause("evaluation updates the statistics"))
+
+
 def check_backward(made: Any) -> None:
     """`backward` must return dx alone, store the other two gradients, and take no step."""
     layer, (x, dy) = made(D, eps=0.1, momentum=0.3), np.random.default_rng(0).normal(size=(2, 5, D))
@@ -104,7 +112,7 @@ def _train_beside(made: type, right: type, neighbour: Any) -> None:
         unseen = rng.normal(size=(4, D))
         y = [layer.forward(unseen.copy(), training=False) for layer in pair]
         kept = [np.array([layer.running_mean, layer.running_var]) for layer in pair]
-        _same(kept, Cause("evaluation updates the statistics: later"))
+        _same(kept, Cause("evaluation updates the statistics"))
         _same(y, Cause("output in evaluation mode wrong in a later step", number=step))
 
 

@@ -10,21 +10,16 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.diagnosis import Diagnosis
-from bnlab.exercises.finding.families import goes_around, reconciled
-from bnlab.exercises.finding.mending.search import (
-    MANY_LINES,
-    Mending,
-    Test,
-    run_twin,
-)
+from bnlab.exercises.finding.families import goes_around, outranks, reconciled
+from bnlab.exercises.finding.mending.search import Mending
+from bnlab.exercises.finding.mending.trials import MANY_LINES, Test
 from bnlab.exercises.finding.probes import condition, fixed_size
-from bnlab.exercises.finding.search import Search
+from bnlab.exercises.finding.stubs import is_same_code
 from bnlab.exercises.records import Cause, Crash, Example, Finding, Place
 from bnlab.exercises.running.attempts import Watcher, attempt, in_our_order, reordered
 from bnlab.exercises.running.cases import Case, cases
 from bnlab.exercises.running.comparing import agree, all_agree, answer
 from bnlab.exercises.running.source import Source, Trace
-from bnlab.inputs import Array
 from bnlab.words import Note
 
 SIZES = {"m", "n", "N", "D", "C", "T", "mu", "var", "s"}  # never constants, if read from a notebook
@@ -45,10 +40,7 @@ class Marking:
         passed: tuple[Test, ...] = (),
     ) -> None:
         self.exercise, self.source, self.adapt, self.passed = exercise, source, adapt, passed
-        function = adapt(given)
-        # The local values of a class or of a loop may be right, and still match no step.
-        has_loop = source and re.search(r"(?m)^\s*(for|while) ", source.text)
-        self.does_more = function is not given or bool(has_loop)
+        function, self._places = adapt(given), source.places if source else ()
         self.cases = [
             case
             for case in cases()
@@ -77,7 +69,7 @@ class Marking:
             return Finding([Note("right", count=len(self.cases))], "correct")
         if not failed:
             return Finding(causes)
-        if exercise.given and all(self._matches(case, exercise.given) for case in self.plain):
+        if exercise.given and is_same_code(self.function, exercise.given):
             return Finding([Note("as given")], "not attempted yet")
         return self._explain(failed, causes)
 
@@ -94,12 +86,14 @@ class Marking:
         elif len(ran) > 2 and ran[0].small and set(failed) & set(ran):
             results = [self.attempts[each].outputs for each in ran]
             values = [each.values for each in ran]
-            diagnosis = Diagnosis(exercise, self.function, values, results, self.watcher.locals)
+            test = Test(exercise, values[0], self.adapt)
+            worked, places = test.worked(self.source) if self.source else None, self._places
+            diagnosis = Diagnosis(
+                exercise, self.function, values, results, self.watcher.locals, worked, places
+            )
             found, wrong = diagnosis.causes, diagnosis.wrong
-            if wrong and not found and not self.does_more:
-                hint = diagnosis.first_stray_value()
             if wrong and not found:
-                hint += condition(exercise, self.function, values[:3])
+                hint = diagnosis.right_so_far() + condition(exercise, self.function, values[:3])
         if left_over := self._borrowed(sure_only=True):  # its numbers then mean nothing
             found, wrong, hint = [], [], []
         if mended := self._by_mending(failed, found, is_explained=bool(found) and not wrong):
@@ -111,31 +105,26 @@ class Marking:
         """The causes that edits of the answer prove, in the words of `found` where those agree."""
         first = next((case for case in failed if case.small), failed[0])
         done = self.attempts[first]
-        if (
-            not self.source
-            or self.is_reordered
-            or done.untouched
-            or (done.problem and not done.crash)
-        ):
+        if not self.source or self.is_reordered or done.untouched:
+            return []
+        is_empty = done.problem and done.problem.kind in ("no return", "print for return")
+        if done.problem and not done.crash and not (is_empty and "return " in self.source.text):
             return []
         others = [case for case in self.cases if case is not first and case.values["x"].size < 100]
         tests = [Test(self.exercise, case.values, self.adapt) for case in (first, *others)]
         hints = [each for each in found if isinstance(each, Cause)]
-        mending = Mending(self.source, [*tests, *self.passed], self._right_values(first), hints)
-        trial = mending.mend()
-        causes = trial.causes if trial else []
-        if causes and done.crash:
-            why, _ = crashes.explain(done.crash, self.source, self._twins_crash(first))
-            if goes_around(causes, why):
-                return []
-        return [*reconciled(causes, hints, is_explained, self.exercise.reference)]
-
-    def _right_values(self, case: Case) -> list[Array]:
-        formulas, values = (
-            self.exercise.formulas,
-            {a: case.values[a] for a in self.exercise.arguments},
-        )
-        return Search(formulas, [values], []).right_values() if formulas else []
+        mending = Mending(self.source, [*tests, *self.passed], hints)
+        why = done.crash and crashes.explain(done.crash, self.source, self._twins_crash(first))[0]
+        reference = self.exercise.reference
+        causes = mending.mend()
+        if not goes_around(causes, why) and (
+            told := reconciled(causes, hints, is_explained, reference)
+        ):
+            return [*told]
+        causes = mending.first_of_several()
+        if not causes or outranks(why, hints, causes[0]):
+            return []
+        return [*reconciled(causes, [], False, reference), Note("more to find")]
 
     def _show(
         self,
@@ -173,7 +162,7 @@ class Marking:
 
     def _twins_crash(self, case: Case) -> Crash | None:
         test = Test(self.exercise, case.values, self.adapt)
-        return run_twin(self.source, test, Trace(MANY_LINES)).crash if self.source else None
+        return test.run(self.source, Trace(MANY_LINES)).crash if self.source else None
 
     def _conduct(self, numbers_are_right: bool) -> list[Note]:
         """What is wrong besides the numbers."""
@@ -185,28 +174,29 @@ class Marking:
             kind = "arguments in another order" + ": right numbers" * numbers_are_right
             causes.append(Cause(kind, signature=exercise.signature))
         if name := next((done.changed for done in self.attempts.values() if done.changed), ""):
-            causes.append(Cause("input changed", argument=name).at(*self._places(name, True)))
+            causes.append(self._input_changed(name))
         return causes
 
     def _borrowed(self, sure_only: bool) -> list[Note]:
         """A single number from the notebook may be a harmless constant, unless its name tells."""
         telling = SIZES | set(self.exercise.arguments)
         return [
-            Cause("notebook variable {variable}", variable=name).at(*self._places(name, False))
+            Cause("notebook variable {variable}", variable=name).at(
+                *self._first_line(rf"(?<![\w.]){name}\b")
+            )
             for name, value in self.watcher.borrowed().items()
             if np.ndim(value) or name in telling or not (sure_only or name.isupper())
         ]
 
-    def _places(self, name: str, is_written_into: bool) -> list[Place]:
-        """The first line that uses this name, or that writes into its array."""
-        pattern = (
-            rf"^{name}(\[.*\] *[-+*/]*| *[-+*/]+)=(?!=)"
-            if is_written_into
-            else rf"(?<![\w.]){name}\b"
-        )
-        return [
-            p for p in (self.source.places if self.source else ()) if re.search(pattern, p.line)
-        ][:1]
+    def _input_changed(self, name: str) -> Cause:
+        """It is placed where the array is written into, or else where it gets a second name."""
+        if written := self._first_line(rf"^{name}(\[.*\] *[-+*/]*| *[-+*/]+)=(?!=)"):
+            return Cause("input changed", argument=name).at(*written)
+        named = self._first_line(rf"^\w+ *= *{name}(\[.*\]|\.T|\.reshape\(.*\))? *(#.*)?$")
+        return Cause("input changed" + ": second name" * bool(named), argument=name).at(*named)
+
+    def _first_line(self, pattern: str) -> list[Place]:
+        return [place for place in self._places if re.search(pattern, place.line)][:1]
 
     def _order_that_works(self, function: Function) -> Function | None:
         """For arguments under other names, such as a, b and c: try them in every order."""

@@ -29,7 +29,7 @@ def straighten(
     kind = "shape of {output}: " + ("transposed" if flipped else "other")
     kind += ", right numbers" * all_agree(straight, rights)
     cause = Cause(kind, output=name, yours=y.shape, right=r.shape)
-    return straight, cause.then(Note("keepdims")) if 1 in y.shape else cause
+    return straight, cause
 
 
 @np.errstate(all="ignore")
@@ -41,7 +41,7 @@ def distortion(name: str, yours: list[Array], rights: list[Array]) -> Cause | No
     if any(y.shape != r.shape for y, r in pairs):
         return None
     if all_agree(yours, [0 * right for right in rights]):
-        return Cause("{output} always 0" + ": variance" * (name == "var"), output=name)
+        return Cause("{output} always 0", output=name)
     scale = np.vdot(yours[0], rights[0]) / np.vdot(rights[0], rights[0])
     shift = np.mean(yours[0] - rights[0])
     if abs(scale) > 1e-9 and all_agree(yours, [scale * right for right in rights]):

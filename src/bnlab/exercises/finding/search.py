@@ -11,14 +11,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bnlab.exercises.finding.combinations import Combinations, Inputs, same
+from bnlab.exercises.finding.families import LEFT_OUT
 from bnlab.exercises.finding.slips import AXIS_SLIPS, SUBSTITUTION, Slip, Slipper, axis_slip
-from bnlab.exercises.formulas import Formulas, Program, needed_for, parse, run, shape_of
+from bnlab.exercises.finding.witness import Sign, signs
+from bnlab.exercises.formulas import Formulas, Program, evaluate, needed_for, parse, run, shape_of
 from bnlab.exercises.records import Cause, code
+from bnlab.exercises.running.worked import Worked
 from bnlab.inputs import Array
 from bnlab.words import Note
 
 ONE_SLIP, THREE_SLIPS = 1.92, 3.03  # budgets
+MOST_WEIGHED = 8  # of the explanations that give the right numbers
 PAIRS = [("gamma", "beta"), ("running_mean", "running_var"), ("mu", "var"), ("dvar", "dmu")]
+FACTOR = "factor of {factor} in {step}"  # it may have come in anywhere before it shows
 BRACKET_SLIPS = "brackets in {step}", "wrong order in {step}"
 
 
@@ -30,14 +35,15 @@ class Found(NamedTuple):
     equation: str = ""
     feeds: frozenset[str] = frozenset()
     is_rival: bool = False  # it gives the same numbers as the slip before it
+    node: str = ""
+    line: int = 0  # of the twin, where its numbers first appear
 
     def cause(self, equations: Note) -> Cause:
         """`equations` are those of the exercise, for a step that has none of its own."""
         see = Note("equation {number}", number=self.equation) if self.equation else equations
         facts: dict[str, Any] = self.slip.facts | {"step": self.step}
-        return Cause(self.slip.kind, facts.pop("phrase", ""), **facts).then(
-            Note("see", equations=see)
-        )
+        cause = Cause(self.slip.kind, facts.pop("phrase", ""), **facts)
+        return cause.then(Note("see", equations=see))
 
 
 class Explanation(NamedTuple):
@@ -45,6 +51,7 @@ class Explanation(NamedTuple):
 
     rank: tuple[float, ...]
     slips: list[Found]
+    variant: "Variant"
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,14 @@ class Variant:
 class Search:
     """`cases` holds arguments by name. The first is small, and no two of its axes are as long."""
 
-    def __init__(self, formulas: Formulas, cases: list[dict[str, Any]], seen: list[Array]) -> None:
+    def __init__(
+        self,
+        formulas: Formulas,
+        cases: list[dict[str, Any]],
+        seen: list[Array],
+        worked: Worked | None = None,
+    ) -> None:
+        self.worked = worked
         self.geometry, self.cases = formulas.geometry, [formulas.inputs(case) for case in cases]
         self.shape = shape_of(self.cases[0])
         # The learner's local values. Zeros are no evidence, as so many slips give them.
@@ -74,6 +88,7 @@ class Search:
         self.variants = [Variant(parse(form, names, right)) for form in formulas.forms]
         for form, axes in product(formulas.forms, set(self.geometry.ways) - {right}):
             slip = axis_slip(None, axes, self.geometry, len(self.shape), cost=1.05)
+            slip.kind += ": throughout"
             self.variants.append(Variant(parse(form, names, axes), slip))
         for a, b in (pair for pair in PAIRS if set(pair) <= set(names)):
             slip = Slip(None, "{first} and {second} swapped", 1, first=a, second=b)
@@ -92,13 +107,39 @@ class Search:
             e for variant in self.variants for e in self._try(variant, output, targets, budget)
         ]
         found.sort(key=lambda explanation: explanation.rank)
-        return _with_its_rival(*found) if found else None
+        weighed = [e for each in found[:MOST_WEIGHED] if (e := self._weighed(each, output))]
+        return _with_its_rival(*weighed) if weighed else None
+
+    def _weighed(self, found: Explanation, output: str) -> Explanation | None:
+        """Hold it against the numbers that the learner has worked out."""
+        if self.worked is None:
+            return found
+        changes = {each.node: each.slip.expression for each in found.slips if each.node}
+        case = found.variant.given(self.cases[0])
+        said = signs(found.variant.program, case, changes, output, self.worked)
+        slips, unseen = [], 0
+        for each in found.slips:
+            sign, line = said.get(each.node, (Sign.FOR, 0))
+            if sign is Sign.AGAINST and each.slip.kind:
+                return None
+            if sign is not Sign.HARMLESS:
+                slips.append(each._replace(line=0 if each.slip.kind.startswith(FACTOR) else line))
+            unseen += sign is Sign.NONE and _leaves_numbers(each.slip)
+        return found._replace(slips=slips) if unseen < 2 else None
 
     @np.errstate(all="ignore")
-    def right_values(self) -> list[Array]:
+    def right_values(self, outputs: list[str]) -> list[Array]:
         """Every value that a right answer might work out on the way, in the first case."""
-        programs = [variant.program for variant in self.variants if variant.throughout is None]
-        return [value for program in programs for value in run(program, self.cases[0]).values()]
+        values = []
+        for program in (variant.program for variant in self.variants if not variant.throughout):
+            needed = set().union(*(needed_for(output, program) for output in outputs))
+            known = run(program, self.cases[0])
+            values += [value for name, value in known.items() if name in needed]
+            means = [
+                e for k in program if k in needed and (e := program[k].expression)[0] == "mean"
+            ]
+            values += [evaluate(("sum", *of[1:]), known.__getitem__, self.shape) for of in means]
+        return values
 
     def is_among(self, local: Array, values: list[Array]) -> bool:
         """Whether a value of the learner's is one of `values`."""
@@ -122,12 +163,13 @@ class Search:
             found = [Found(whole, code(output))] if whole else []
             found += [_placed(slip, name, program, output) for name, slip in chosen.items()]
             # Different slips can give equal numbers. Prefer those that are cheap and give the
-            # learner's own local values; then those late in the steps, which claim the least.
+            # learner's own local values; then the first form; then late steps, which claim least.
             values = run(program, cases[0], changes)
             shared = sum(self.is_among(v, [values[name] for name in needed]) for v in self.seen)
             cost = sum(each.slip.cost for each in found)
             late = sum(list(program).index(name) for name in chosen) / len(program)
-            yield Explanation((round(cost - 0.3 * shared, 3), -late), found)
+            rank = round(cost - 0.3 * shared, 3), self.variants.index(variant), -late
+            yield Explanation(rank, found, variant)
 
     def _table(self, variant: Variant, output: str, budget: float) -> Combinations:
         program, whole = variant.program, variant.throughout
@@ -139,7 +181,9 @@ class Search:
             if left > 0.8:
                 shapes = {name: value.shape for name, value in run(program, inputs).items()}
                 slipper = Slipper(program, self.geometry, shapes, output)
-                turned = whole and whole.kind in AXIS_SLIPS  # then no one step can turn back
+                turned = whole and whole.kind.startswith(
+                    AXIS_SLIPS
+                )  # then no one step can turn back
                 slips = {
                     n: [s for s in slipper.of(n) if not (turned and s.kind in AXIS_SLIPS)]
                     for n in needed
@@ -161,6 +205,12 @@ class Search:
         return None
 
 
+def _leaves_numbers(slip: Slip) -> bool:
+    """What is only left out gives no value of its own."""
+    is_left_out = slip.kind.startswith((LEFT_OUT, "{argument} ignored"))
+    return bool(slip.kind) and not (is_left_out or isinstance(slip.expression, str))
+
+
 def _ignores(name: str, program: Program, case: Inputs, changes: Any, output: str) -> bool:
     """Whether `output` stays as it is when the argument `name` changes."""
     other = case | {f"given {name}": -case[f"given {name}"] - 1}
@@ -174,7 +224,7 @@ def _placed(slip: Slip, name: str, program: Program, output: str) -> Found:
     feeds = [
         k for k, n in program.items() if is_shared and n.called and name in needed_for(k, program)
     ]
-    return Found(slip, Note(step) if step else code(output), equation, frozenset(feeds))
+    return Found(slip, Note(step) if step else code(output), equation, frozenset(feeds), node=name)
 
 
 def _with_its_rival(best: Explanation, *others: Explanation) -> Explanation:

@@ -255,6 +255,8 @@ class Slipper:
             if is_variance:  # as x.var(axis) does it, around a mean of its own
                 squares = ("**", ("-", centred[1], ("mean", centred[1], over)), 2.0)
                 yield axis_slip((op, squares, over), wrong, self.geometry, ndim)
+                if over < axes:
+                    yield Slip((op, squares, axes), "variances of the parts in {step}", 0.98)
         if op == "max":
             return
         count, total = ("count", axes), Note(UNNAMED[op])

@@ -20,6 +20,7 @@ import numpy as np
 
 from bnlab import nn
 from bnlab.exercises.records import Place
+from bnlab.exercises.running.worked import NOTE, Worked
 
 FILE = "<twin>"
 LIBRARIES = {"numpy", "math", "statistics", "itertools", "functools", "operator", "copy"}
@@ -46,10 +47,14 @@ class Source:
     places: tuple[Place, ...] = ()
     variables: dict[str, Any] = field(default_factory=dict)  # that it reads from the notebook
 
-    def twin(self) -> Any:
+    def twin(self, worked: Worked | None = None) -> Any:
+        """It tells `worked` the value of each of its parts."""
         copies = {k: v if _is_library(v) else deepcopy(v) for k, v in self.variables.items()}
         names = {"np": np, "__name__": "twin", "_Layer": nn.Layer} | copies
-        exec(compile(self.text, FILE, "exec"), names)
+        code = (
+            ast.fix_missing_locations(worked.visit(ast.parse(self.text))) if worked else self.text
+        )
+        exec(compile(code, FILE, "exec"), names := names | {NOTE: worked and worked.note})
         return names[self.name]
 
     def edited(self, changes: tuple[tuple[int, int, str], ...]) -> "Source":

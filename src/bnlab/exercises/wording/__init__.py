@@ -43,8 +43,11 @@ def _merged(notes: list[Note]) -> list[Note]:
             if may_merge and _apart_from_step(each) == _apart_from_step(note)
         ]
         for twin in twins:
-            twin.facts = twin.facts | {"step": both(twin.facts["step"], note.facts["step"])}
-            twin.more += tuple(each for each in note.more if each not in twin.more)
+            if twin.facts["step"] != note.facts["step"]:
+                twin.facts = twin.facts | {"step": both(twin.facts["step"], note.facts["step"])}
+            twin.more += tuple(
+                each for each in note.more if each.kind not in {n.kind for n in twin.more}
+            )
         merged += [] if twins else [copy(note)]
     return merged
 
@@ -55,7 +58,8 @@ def _places(note: Note, exercise: str, quoted: set[Place]) -> Iterator[Note]:
         return
     for k, place in enumerate(note.places):
         kind = "line" if place.function == exercise else "line: of a function"
-        kind = "line: too" if k else "line: could go there" if note.could_go_there else kind
+        kind = kind if note.place_is == "the slip" else f"line: {note.place_is}"
+        kind = "line: too" if k else kind
         yield Note("line: again" if place in quoted else kind, **place._asdict())
         quoted.add(place)
         if note.mended and not k:

@@ -12,6 +12,8 @@ CONDUCT: Phrases = {
     "untouched": "In `{function}`, replace `raise NotImplementedError` with your code.",
     "untouched: part": "`{function}` raises NotImplementedError, given `{argument}` of shape "
     "{shape}.",
+    "raise left in": "The line that held the place of your answer is still there, and stops it. "
+    "Delete it.",
     "as given": "This is the function as it was given. Find its bug, and try again.",
     "see": "See {equations}.",
     "compare": "Compare with {equations}.",
@@ -19,8 +21,10 @@ CONDUCT: Phrases = {
     # It gives no numbers.
     "the input": "The input was `{argument}` of shape {shape}.",
     "wrong arguments": "Your function could not be called as {signature}.",
-    "print for return": "Your function prints, but returns nothing. End it with `return {wanted}`.",
-    "no return": "Your function returned None. End it with `return {wanted}`.",
+    "print for return": "Your function prints, but returns nothing. End it with a `return` of what "
+    "the task calls `{wanted}`.",
+    "no return": "Your function returned None. End it with a `return` of what the task calls "
+    "`{wanted}`.",
     "wrong number of results": "Your function should end with `return {wanted}`: {needed} values, "
     "not {count}.",
     "wrong number of results: one": "Your function returned {count} values. Return only {wanted}.",
@@ -32,12 +36,17 @@ CONDUCT: Phrases = {
     "arguments in another order": "Your arguments come in another order: {signature}.",
     "arguments in another order: right numbers": "The numbers are right, but your arguments come "
     "in another order: {signature}.",
-    "results in another order": "Your results come in another order. End with `return {wanted}`.",
+    "results in another order": "Your results come in another order. It should be `{wanted}`.",
     "results in another order: right numbers": "The numbers are right, but your results come in "
-    "another order. End with `return {wanted}`.",
-    "input changed": "Your function changed its input `{argument}` in place. The caller still "
-    "needs that array. `{argument} -= ...` and `{argument}[...] = ...` write into it, while "
-    "`{argument} = {argument} - ...` makes a new one.",
+    "another order. It should be `{wanted}`.",
+    "results in another order: stored": "Two of your results have changed places. Look at which "
+    "is stored where.",
+    "input changed": "Your function writes into its input `{argument}`, which the caller still "
+    "needs. An operator such as `-=` or `*=` does that, and so does storing at an index. Make a "
+    "new array, or work on `{argument}.copy()`.",
+    "input changed: second name": "Your function writes into its input `{argument}`, which the "
+    "caller still needs. A second name or a slice is still the same array. `.copy()` makes a new "
+    "one.",
     "notebook variable {variable}": "Your code uses `{variable}` without computing it or being "
     "given it, so it gets the value left over from another cell.",
     # The shape is wrong.
@@ -50,14 +59,12 @@ CONDUCT: Phrases = {
     "is transposed: it has shape {yours} where {right} is wanted.",
     "shape of {output}: repeats": "The numbers are right, but your `{output}` repeats them: it "
     "has shape {yours} where {right} is wanted.",
-    "keepdims": "`keepdims=True` leaves an axis of length 1.",
-    "crossed axes in {output}": "Your `{output}` has shape {yours}: two arrays lie along "
-    "different axes, so NumPy has paired every entry of one with every entry of the other.",
+    "crossed axes in {output}": "Your `{output}` has shape {yours}, and only its diagonal is "
+    "wanted. Every entry of one array has been paired with every entry of another, as a matrix "
+    "product does, or a row with a column.",
     # What the probes find.
     "input returned unchanged": "For `{output}` you return `{argument}`, just as it was given.",
     "{output} always 0": "Your `{output}` is 0 whatever the input.",
-    "{output} always 0: variance": "Your `{output}` is 0 whatever the input. One way to get that "
-    "is to add up deviations that are not squared.",
     "{output} scaled": "Your `{output}` is the right one times {by:.6g}.",
     "{output} shifted": "Your `{output}` is the right one plus {by:.6g}.",
     "{output} rounded": "Your `{output}` is rounded. `round`, `//` and an integer dtype all drop "
@@ -90,8 +97,6 @@ CONDUCT: Phrases = {
     "right only when": "It is right only when `{argument}` is {value}, so look at how that comes "
     "in.",
     "no cause": "I could not find the cause.",
-    "stray value": "The first value that matches no step that I know is `{name}`.",
-    "stray value: after right ones": "Right so far: {right}. The first value that matches no step "
-    "that I know is `{name}`.",
-    "no stray value": "Right so far: {right}. Look at what follows.",
+    "right values": "These hold values that a right answer has too: {right}.",
+    "more to find": "There may be more to find. Put this right first, and check again.",
 }

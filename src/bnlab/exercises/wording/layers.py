@@ -35,10 +35,10 @@ LAYERS: Phrases = {
     "layers share their state": "One layer works, but two of them disturb each other. Keep "
     "everything in `self`, and nothing in the class or in a `global` variable.",
     "gradients add up": "`self.{array}.grad` adds up over the steps. Set it with `=`, not `+=`.",
-    "evaluation updates the statistics: later": "The running statistics change with "
-    "`training=False` too. Leave them alone.",
+    "evaluation updates the statistics": "You update the running statistics with `training=False` "
+    "too. Equation (5.4) only reads them.",
     "output wrong in a later step": "On a new layer, the output is right. In step {number} of "
-    "training it is not. Use this batch's statistics, and the current γ and β.",
+    "training it is not, so something that it reads is left over from an earlier call.",
     "{array} wrong in a later step": "On a new layer, `{array}` is right. In step {number} of "
     "training it is not. Each update starts from the value that the one before left.",
     "dx wrong in a later step": "On a new layer, `dx` is right. In step {number} of training it "
@@ -47,6 +47,6 @@ LAYERS: Phrases = {
     "right. In step {number} of training it is not. `backward` must use what the latest `forward` "
     "saved.",
     "output in evaluation mode wrong in a later step": "On a new layer, the output in evaluation "
-    "mode is right. In step {number} of training it is not. Use the running statistics, γ and β "
-    "as they are now.",
+    "mode is right. In step {number} of training it is not, so something that it reads is left "
+    "over from an earlier call.",
 }

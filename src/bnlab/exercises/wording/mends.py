@@ -6,8 +6,9 @@ MENDS: Phrases = {
     "line": "It is in line {number}: `{line}`",
     "line: of a function": "It is in `{function}`, in line {number} of its cell: `{line}`",
     "line: again": "That is in line {number} too.",
-    "line: could go there": "One place to put that right is line {number}: `{line}`",
-    "line: too": "And in line {number}: `{line}`",
+    "line: where it shows": "The wrong numbers first appear in line {number}: `{line}`",
+    "line: one of several": "One place to put that right is line {number}: `{line}`",
+    "line: too": "Line {number} has the same slip: `{line}`",
     "mended": "Write it as: `{line}`",
     # Python
     "^ for **": "In Python, `^` is not a power. A power is written with two stars: `**`.",
@@ -18,7 +19,7 @@ MENDS: Phrases = {
     "name in `np`.",
     "np. missing": "For an array, `{function}` must be NumPy's: `np.{function}`.",
     "wrong keyword": "NumPy spells the option in `{old}` in another way.",
-    "method not called": "`{old}` is a method, and gives no numbers until it is called. Add its "
+    "method not called": "`{old}` is a function, and gives no numbers until it is called. Add its "
     "round brackets.",
     "square brackets for a call": "In `{old}`, a function is called with square brackets. A call "
     "takes round ones.",
@@ -26,12 +27,43 @@ MENDS: Phrases = {
     "function. Leave them out, and use square brackets for an index.",
     "not a function: product": "In `{old}`, round brackets try to call something that is not a "
     "function. A product needs its `*`.",
-    "no such attribute": "There is nothing called `{attribute}` there. Check its spelling, and "
-    "what kind of value stands before the dot.",
+    "no such attribute": "There is nothing called `{attribute}` there. It may be misspelt, or "
+    "belong to another library or to another kind of value.",
     "no such attribute: near": "There is nothing called `{attribute}` there. Did you mean "
     "`{near}`?",
     "no such attribute: in np": "An array has no method `{attribute}`. It is a function: "
-    "`np.{attribute}(...)`.",
+    "`np.{near}(...)`.",
+    "no such attribute: other name": "What other languages or libraries call `{old}` is `{near}` "
+    "here.",
+    "no such attribute: len": "There is no `.{attribute}` here. A length is given by `len(...)`.",
+    "np. missing: largest": "Python's `{function}` compares single numbers, and is given an array.",
+    "extra option": "`{old}` does not belong in this call of `{function}`.",
+    "extra option: unknown": "`{function}` has no option called `{old}`.",
+    "wrong arguments: given twice": "A method already has the array before its dot. In the "
+    "brackets of `{function}`, `{old}` is given once more.",
+    "wrong arguments: unnamed": "`{function}` takes its second argument, `{old}`, for another "
+    "option than you mean. Give each option by its name, as in `axis=`.",
+    "text for a truth value": "`{old}` is a text. The truth value has no quotes.",
+    "array as a condition": "A condition needs one True or False, and here it gets a whole array. "
+    "To pick entries, use that array as an index.",
+    "stray comma": "The comma at the end of this line makes a tuple with one item.",
+    "line broken in two": "Python ends a formula at the end of its line, so this line is worked "
+    "out and thrown away. Put round brackets around the whole formula.",
+    "return too early": "This `return` ends the function, so the lines below it never run.",
+    "power of a function": "In `{old}`, the power is put on the function, as on paper. Call the "
+    "function first, and take the power of what it gives.",
+    "lists joined": "`+` joins two lists, so the numbers of `{old}` go in one by one, and are no "
+    "longer a row.",
+    "method not called: with an axis": "`{old}` is a function, and gives no numbers until it is "
+    "called. Add its round brackets, with the `axis` in them.",
+    "value not returned: last": "`{function}` works out its result and does not `return` it, so "
+    "its caller gets None.",
+    "wrong number of names: one": "`{function}` returns several values, and `{old}` gets them all "
+    "as one tuple. Give each a name.",
+    "wrong shape: other size": "The new shape does not hold as many numbers as the old one. Its "
+    "lengths must multiply to the same count.",
+    "sum missing: one number": "`{function}` takes one number, and is given a whole array. Its "
+    "terms have not been brought together.",
     "shape not in brackets": "NumPy takes a shape as one argument, in brackets of its own, as in "
     "`np.zeros((3, 4))`.",
     "shape for a size": "`{old}` holds the lengths of all the axes. Pick one with an index.",
@@ -59,7 +91,7 @@ MENDS: Phrases = {
     "two. An operator belongs in its place.",
     "not a function: size": "An array's `size` counts all its numbers. The length of one axis is "
     "in its `shape`.",
-    "undefined name: capital": "Python writes `{old}` with a capital letter.",
+    "undefined name: capital": "Python writes `{old}` with one capital letter, the first.",
     "result thrown away": "This line works out a new value, and keeps it nowhere. What it was "
     "given stays as it was. Give the result a name.",
     "results in one array": "Results of different shapes do not fit in one array. Return them "
@@ -80,17 +112,21 @@ MENDS: Phrases = {
     "`self.gamma.value`.",
     "self. missing": "`{variable}` needs `self.` before it. Without that, a name lasts only until "
     "its method ends.",
-    "undefined name": "Nothing is called `{variable}` at that point. Check its spelling, and work "
-    "it out before you use it.",
-    "undefined name: too early": "A variable is used before it has a value. Give it one first, "
-    "such as 0 for a total.",
+    "undefined name": "Nothing is called `{variable}` at that point. A function knows only its "
+    "arguments, and the names that it has given a value.",
+    "undefined name: too early": "This line reads `{variable}`, which has no value yet.",
+    "undefined name: library": "Nothing is called `{old}` here. The lessons import NumPy as `np`.",
+    "undefined name: self": "`self` exists only in the methods of a class. This function gets its "
+    "values as arguments.",
+    "undefined name: no attribute": "`{variable}` is a name of this function, and takes no `self.` "
+    "before it.",
     "undefined name: attribute": "`self.{variable}` has not been set at that point. Only what a "
     "method has stored in `self` can be read from it.",
     "keepdims missing": "The `{function}` drops its axis, so the result lies along the wrong one. "
     "`keepdims=True` keeps that axis, with length 1.",
     "keepdims too many": "`keepdims=True` leaves an axis of length 1 that is not wanted here.",
     "axis to add": "NumPy matches axes from the last one backwards, so `{old}` meets the wrong "
-    "one. An index such as `[:, None]` adds an axis of length 1.",
+    "one. Each `None` in an index adds an axis of length 1.",
     "axis to add: T": "`.T` does nothing to an array with one axis. `[:, None]` makes it a column.",
     # Loops and indices
     "loop skips the first": "The loop skips its first turn. Python counts from 0.",
@@ -106,7 +142,9 @@ MENDS: Phrases = {
     "loop along the wrong axis": "A loop over `{old}` gives its rows. Here you need its columns.",
     "loop of the wrong length": "The loop takes the wrong number of turns. Look at what `{old}` "
     "counts.",
-    "loop left early": "`{old}` ends the loop, or its turn, before the work is done.",
+    "loop left early": "`break` ends the whole loop, so the items after this one are lost. "
+    "`continue` skips only one turn.",
+    "loop left early: turn": "`continue` ends this turn of the loop before its work is done.",
     "endless loop": "This loop never ends. Does anything in it change what its condition tests?",
     "return inside the loop": "`return` stands inside the loop, so the function ends after the "
     "loop's first turn. Indent it less.",
@@ -114,19 +152,37 @@ MENDS: Phrases = {
     "once, after the loop.",
     "outside the loop": "This line stands after the loop, so it runs only once. It should run in "
     "every turn.",
-    "total overwritten": "`=` replaces the total in every turn, so only the last term counts. "
+    "outside the if": "This line stands after the `if`, so it runs whether the condition holds or "
+    "not.",
+    "inside the if": "This line stands inside the `if`, so it runs only when the condition holds.",
+    "inside the if: else": "This line stands inside the `else`, so the other branch never reaches "
+    "it.",
+    "wrong condition": "The condition `{old}` does not pick the cases that you need.",
+    "old value lost": "This line gives `{variable}` a new value, but a later line still needs the "
+    "old one. Give the two values different names.",
+    "= for +=": "`=` replaces what `{variable}` held, and that is still needed.",
+    "columns as rows": "`np.array` makes each item of a list a row, and your items are columns.",
+    "list not in brackets": "`{function}` takes its parts as one list, in square brackets.",
+    "text plus a number": "`+` cannot join a text and a number. In `print`, put a comma between "
+    "them.",
+    "total overwritten": "`=` replaces the total in every turn, and the earlier terms are lost. "
     "`+=` adds to it.",
-    "total overwritten: =+": "`=+` replaces the total, so only the last term counts. Adding to it "
-    "is written `+=`.",
+    "total overwritten: =+": "`=+` replaces the total in every turn. Adding to it is written `+=`.",
+    "total overwritten: =-": "`=-` replaces the total in every turn. Taking from it is written "
+    "`-=`.",
     "total overwritten: no total": "Each turn of the loop replaces `{variable}`, so only the last "
     "one counts. Start a total before the loop, and add to it.",
     "+= for =": "`+=` adds to what was there before. Here that should be replaced.",
     "total restarted": "`{variable}` starts afresh in every turn of the loop, so the earlier "
     "turns are lost. Start it before the loop.",
-    "total never reset": "`{variable}` is started only once, so each turn of the loop goes on "
-    "from the one before. Start it inside the loop.",
-    "total used too early": "This line uses a total that the loop is still adding up. It needs a "
-    "second loop, after the total is complete.",
+    "total never reset": "`{variable}` is started only once, so each turn begins where the one "
+    "before it ended. Start it inside the loop.",
+    "total used too early": "This line uses `{variable}`, which the loop is still adding up. It "
+    "needs a second loop, after that is complete.",
+    "total never reset: used again": "`{variable}` still holds the total of the loop before, and "
+    "this loop goes on adding to that. Start it afresh first.",
+    "value changes in the loop": "This line changes `{variable}`, so each later turn works with "
+    "another `{variable}` than the one that was given.",
     "left from another loop": "`{variable}` still has the value from the last turn of an earlier "
     "loop. Each turn here needs its own.",
     "counter stands still": "`{variable}` never changes, so every turn of the loop uses the same "
@@ -153,6 +209,13 @@ MENDS: Phrases = {
     "wrong index": "`{old}` has the wrong index. Look at what each of your counters counts.",
     "index missing": "Here `{old}` holds many numbers, where you need only one of them, or one "
     "row. It lacks an index.",
+    "index missing: stored": "This line stores into all of `{old}` in every turn. It lacks the "
+    "index of this turn's place.",
+    "wrong index: from 1": "The index {old} is one too high. Python counts from 0.",
+    "count for a position": "`{old}` counts the groups. It is not the place at which its group "
+    "begins.",
+    "row for column: another axis": "In `{old}`, the index picks along the wrong axis. Each `:,` "
+    "before it moves it on by one axis.",
     "extra index": "`{old}` has an index too many.",
     "indices swapped": "In `{old}`, the two indices have changed places. The row comes first, and "
     "then the column.",
@@ -164,32 +227,51 @@ MENDS: Phrases = {
     "brackets: too many": "The brackets in `{group}` hold together what should stay apart.",
     "brackets: misplaced": "A bracket of `{group}` is in the wrong place, so things are worked "
     "out in the wrong order.",
+    "brackets: each factor": "Each factor goes through `{function}` alone. That is not the same as "
+    "the `{function}` of their product.",
+    "brackets: order of functions": "`{function}` is worked out before `{other}`, and that is the "
+    "wrong order.",
     "brackets: option": "A bracket is in the wrong place, so `{function}` gets an option that is "
     "meant for another call.",
     "wrong operator": "A `{old}` stands where another operation belongs.",
     "wrong sign": "The sign of `{old}` is wrong.",
-    "wrong sign: operator": "A term after a `{old}` has the wrong sign.",
+    "wrong sign: operator": "A `{old}` in this line gives a term the wrong sign.",
     "wrong sign: whole": "The sign of `{old}` is wrong.",
     "wrong way round": "`{old}` is the wrong way round.",
     "wrong axis": "The `{function}` runs along the wrong axis.",
     "wrong axis: named": "`{variable}` names the wrong axes.",
+    "wrong axis: chained": "A `{function}` of a `{function}` is not that of all the numbers. One "
+    "call can take several axes.",
     "no axis": "The `{function}` needs an `axis`. Ask yourself which numbers belong together.",
     "wrong size": "`{old}` is the wrong count. Is it the rows that you need, or the columns?",
     "wrong shape: transposed": "In `{old}`, the rows and the columns are the wrong way round.",
     "wrong shape: reshaped": "The `{function}` gives a shape that is not wanted here.",
     "wrong shape: axes of 1": "`{old}` has too many or too few axes of length 1. NumPy matches "
     "axes from the last one backwards.",
+    "wrong shape: axes not moved": "`{old}` moves no axis. It deals the numbers out in their old "
+    "order, so those that belong apart are mixed.",
+    "wrong shape: other transposed": "In `{old}`, the `.T` is on the wrong array.",
+    "wrong shape: not put back": "The result still has the shape that you gave it for your work. "
+    "It must go back to the shape of the input.",
+    "shape cannot grow": "An operator such as `+=` writes into `{old}`, which keeps its shape. The "
+    "result needs a larger one, so write it out, as in `a = a + b`.",
+    "wrong function: for matrices": "`{function}` is for square matrices, and does not work entry "
+    "by entry.",
+    "extra line": "This line does not belong here.",
     "wrong function": "`{old}` is not the function that belongs here.",
     "extra function": "The `{function}` does not belong here.",
     "root missing": "A root is missing.",
     "power missing": "A power is missing.",
     "sum missing": "The terms stay on their own here, where they should be brought together.",
-    "term missing": "A term or a factor is missing.",
-    "extra term": "`{term}` does not belong here.",
-    "wrong number": "The number {old} is wrong.",
+    "term missing": "One part of your formula leaves out `{variable}`.",
+    "term missing: never used": "`{variable}` is never used, and your formula needs it.",
+    "term missing: constant": "A constant factor is missing.",
+    "term missing: count": "A division by the count is missing.",
+    "extra term": "`{term}` is one term or factor too many.",
+    "wrong number": "The number {old} does not fit the rest of your formula.",
     "fixed number": "The fixed number {old} stands where a value belongs that depends on the "
     "input.",
-    "count off by one": "A count is off by one.",
+    "count off by one": "`{old}` is off by one here.",
     "count off by one: ddof": "The `{function}` divides by a count that is off by one. Its option "
     "`ddof` decides that.",
     "wrong name": "`{old}` is not the value that belongs here.",
@@ -205,19 +287,15 @@ MENDS: Phrases = {
     "wrong call": "A function is given something that it cannot use. Compare its arguments with "
     "what the error below asks for.",
     "axes do not line up": "Two arrays do not line up: NumPy matches their axes from the last one "
-    "backwards. Is each the array that you meant? `.T` swaps two axes, and `[:, None]` adds one.",
-    "axes do not line up: after a sum": "Two arrays do not line up: NumPy matches their axes from "
-    "the last one backwards. Check the axis of each sum or mean. `keepdims=True` keeps that axis "
-    "with length 1.",
+    "backwards. Is each the array that you meant, and in the shape that you meant?",
     "axes of a product": "`{product}` is a matrix product, which needs as many columns on its "
     "left as rows on its right. `*` multiplies entry by entry.",
     "bad index": "An index does not fit. Each must be a whole number below the length of its "
     "axis, with one index for each axis at most.",
     "no axis to index": "A single number cannot take an index.",
     "does not fit": "What you store does not fit the place where you put it. Compare their shapes.",
-    "wrong number of names": "There are {count} names on the left, so the right must give exactly "
-    "as many values.",
-    "cannot reshape": "A new shape must hold exactly as many numbers as the old one.",
+    "wrong number of names": "There are {count} names on the left, but not {count} values on the "
+    "right.",
     "is an array": "`{value}` was an array of shape {shape}.",
     "is a whole number": "`{value}` was the whole number {number}.",
     "is a float": "`{value}` was the float {number}.",

@@ -15,12 +15,10 @@ SLIPS: Phrases = {
     "mask ignored": "{step} takes no notice of the mask, so the padding counts as words.",
     "sign of gamma lost": "{step} loses the sign of `gamma`.",
     "eps added to {step}": "You add eps to {step}, where it has no place.",
-    "factor of {factor} in {step}: large": "{step} is too large, by a factor of {factor}. Or it "
-    "is right, and counts that much more where you use it.",
-    "factor of {factor} in {step}: small": "{step} is too small, by a factor of {factor}. Or it "
-    "is right, and counts that much less where you use it.",
-    "extra square in {step}": "{step} is squared once too often.",
-    "extra root in {step}": "{step} goes through one root too many.",
+    "factor of {factor} in {step}: large": "{step} counts too much, by a factor of {factor}.",
+    "factor of {factor} in {step}: small": "{step} counts too little, by a factor of {factor}.",
+    "extra square in {step}": "Where {step} belongs, you have its square.",
+    "extra root in {step}": "Where {step} belongs, you have its root.",
     "extra sum in {step}": "In {step}, you take one sum too many, {way}.",
     "extra mean in {step}": "In {step}, you take one mean too many, {way}.",
     "extra {term} in {step}: *": "{step} is multiplied by {term} once too often.",
@@ -33,10 +31,10 @@ SLIPS: Phrases = {
     "flipped sign in {step}": "{step} has the wrong sign.",
     "flipped sign in {step}: term": "In {step}, {term} has the wrong sign.",
     "flipped sign in {step}: difference": "In {step}, you subtract the wrong way round.",
-    "flipped sign in {step}: minus": "In {step}, a minus sign is missing.",
+    "flipped sign in {step}: minus": "{step} has the wrong sign. Count its minus signs.",
     "{term} left out of {step}": "{step} leaves out {term}.",
     "{term} left out of {step}: or 0": "{step} leaves out {term}, or yours comes out as 0.",
-    "{function} left out of {step}": "{step} leaves out the {function}.",
+    "{function} left out of {step}": "In {step}, the {function} is left out.",
     "wrong base": "In {step}, your logarithm has base {base}.",
     "wrong operation in {step}: * for +": "In {step}, you multiply by {term}, but it is a term of "
     "a sum.",
@@ -49,18 +47,14 @@ SLIPS: Phrases = {
     "factors.",
     "factor repeated in {step}": "In {step}, {term} comes in twice.",
     # Brackets
-    "wrong order in {step}": "In {step}, {factor} also scales {term}, and should not. Check your "
-    "brackets, and the order of the steps.",
-    "brackets in {step}: short factor": "In {step}, {factor} scales only {term}. Check your "
-    "brackets, and the order of the steps.",
-    "brackets in {step}: divisor": "In {step}, {term} has slipped out of the divisor. Check your "
-    "brackets, and the order of the steps.",
-    "brackets in {step}: inside": "In {step}, {factor} has slipped inside {term}. Check your "
-    "brackets, and the order of the steps.",
-    "brackets in {step}: wide power": "In {step}, the power takes in {term} too. Check your "
-    "brackets, and the order of the steps.",
-    "brackets in {step}: short power": "In {step}, the power applies only to {term}. Check your "
-    "brackets, and the order of the steps.",
+    "wrong order in {step}": "In {step}, {factor} also scales {term}, and should not.",
+    "brackets in {step}: short factor": "In {step}, {factor} applies only to {term}, and not to "
+    "the whole sum or difference.",
+    "brackets in {step}: divisor": "In {step}, you divide by only the first part of the divisor. "
+    "The rest stands outside the fraction.",
+    "brackets in {step}: inside": "In {step}, {factor} has slipped inside {term}.",
+    "brackets in {step}: wide power": "In {step}, the power takes in {term} too.",
+    "brackets in {step}: short power": "In {step}, the power applies only to {term}.",
     "brackets in {step}: tanh": "In {step}, the power is inside the tanh.",
     "brackets in {step}: root": "In {step}, only eps is under the root.",
     # Powers and roots
@@ -80,16 +74,18 @@ SLIPS: Phrases = {
     "eps outside the root": "You add eps outside the square root, to the standard deviation. That "
     "is close when the variance is large, and far off when it is small.",
     "eps outside the root: after dividing": "You add eps outside the root, and only after "
-    "dividing. Check your brackets, and the order of the steps.",
+    "dividing.",
     "eps squared": "In {step}, eps is squared.",
     "eps added twice": "In {step}, eps is added twice.",
     "eps as a floor": "In {step}, eps is a floor, and is not added.",
     # Sums and averages
     "no axis in {step}": "In {step}, you work {way}.",
     "wrong axis in {step}": "In {step}, you work {way}.",
+    "no axis in {step}: throughout": "Your sums and averages run {way}.",
+    "wrong axis in {step}: throughout": "Your sums and averages run {way}.",
     "sum left out of {step}": "In {step}, no sum is taken: each entry stays on its own.",
-    "sum left out of {step}: count kept": "In {step}, you divide by the count, but each term "
-    "stays on its own: none are added.",
+    "sum left out of {step}: count kept": "In {step}, you divide by the count, but the terms "
+    "are never added up.",
     "average left out of {step}": "In {step}, no average is taken: each entry stays on its own.",
     "mean for sum in {step}": "In {step}, you average where the terms should add up, so it comes "
     "out too small.",
@@ -97,21 +93,21 @@ SLIPS: Phrases = {
     "out too large.",
     "median in {step}": "In {step}, you take the median.",
     "largest value in {step}": "In {step}, you take the largest value.",
-    "last term only in {step}": "In {step}, only the last term counts. Does a loop say `=` for "
-    "`+=`?",
-    "total never reset in {step}": "In {step}, each total goes on from the one before. Reset it "
-    "to 0.",
+    "last term only in {step}": "In {step}, only the last term counts.",
+    "total never reset in {step}": "In {step}, each total goes on from the one before.",
     "square outside {step}": "In {step}, {total} is taken before the values have been squared.",
     "product outside {total} in {step}": "In {step}, you take {total} before you multiply, and "
     "not after.",
     "standard deviation for variance": "In place of {step}, you have a standard deviation.",
+    "variances of the parts in {step}": "In {step}, you average the variances of the parts. Each "
+    "is measured from its own mean, so the gaps between those means are lost.",
     "mean not squared": "In {step}, the mean is not squared.",
     # Counts
     "m-1 in {step}": "In {step}, you count one less than the number of values, as pandas and "
     "`ddof=1` do.",
     "m+1 in {step}": "In {step}, you count one more than the number of values.",
-    "wrong count in {step}": "In {step}, the number that you divide by is not the number of terms "
-    "in the sum.",
+    "wrong count in {step}": "In {step}, you divide by the wrong count. Which values does the "
+    "equation count?",
     "biased running variance": "In {step}, you use the batch's variance as it is, which runs too "
     "small on average.",
     "extra correction": "In {step}, a factor m / (m − 1) reaches `{argument}`, which needs none.",

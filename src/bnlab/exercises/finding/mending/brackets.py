@@ -1,7 +1,7 @@
 """Edits that add, remove or move one pair of brackets."""
 
 import ast
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from bnlab.exercises.finding.mending.code import (
     LIKELY,
@@ -19,6 +19,7 @@ from bnlab.exercises.finding.mending.code import (
 def of(code: Code, node: Node) -> Edits:
     """`node` counts if it is a whole row of operands, such as `a * (b + c) / f(d)`."""
     yield from _option(code, node)
+    yield from _nested(code, node) if called(node) else ()
     is_inside = isinstance(code.parent[node], ast.BinOp) and not _is_bracketed(code, node)
     if is_inside or not isinstance(node, ast.BinOp | ast.Call):
         return
@@ -31,6 +32,13 @@ def of(code: Code, node: Node) -> Edits:
             only_sums = {*signs[max(i - 1, 0) : j + 1]} <= {"+", "-"}  # then a sign is likelier
             cost = POSSIBLE if only_sums else 0.8 * LIKELY
             yield code.edit("brackets: missing", cost, node, new, first=first)
+    for k, (one, other) in enumerate(pairwise(nodes)):
+        groups = _groups(code, one) + _groups(code, other)
+        if signs[k] == "*" and called(one) and called(one) == called(other) and len(groups) == 2:
+            (head, a, tail), (_, b, _) = groups  # f(a) * f(b), for f(a * b)
+            held = [*texts[:k], code.whole(a), code.whole(b), *texts[k + 2 :]]
+            new = _written(held, signs, k, k + 1, head, tail)
+            yield code.edit("brackets: each factor", 0.9 * LIKELY, node, new, function=called(one))
     for k, operand in enumerate(nodes):
         for head, inner, tail in _groups(code, operand):
             _, inner_texts, inner_signs = _row(code, inner)
@@ -48,6 +56,15 @@ def of(code: Code, node: Node) -> Edits:
             for i, j in ends + [(i, last) for i in range(last + 1) if i != k]:
                 new = _written(*row, i, j, head, tail)
                 yield code.edit("brackets: misplaced", LIKELY, node, new, **facts)
+
+
+def _nested(code: Code, node: Node) -> Edits:
+    """f(g(a)), for g(f(a))."""
+    for head, middle, tail in _groups(code, node):
+        for start, inner, end in _groups(code, middle) if called(middle) else ():
+            new = f"{start}{head}{code.of(inner)}{tail}{end}"
+            facts = {"function": called(middle), "other": called(node)}
+            yield code.edit("brackets: order of functions", LIKELY, node, new, None, **facts)
 
 
 def _option(code: Code, node: Node) -> Edits:

@@ -2,10 +2,13 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
+
+import numpy as np
 
 Change = tuple[int, int, str]  # a start, an end, and the text for between them
 Span = tuple[int, int]
@@ -30,6 +33,8 @@ class Edit:
     changes: tuple[Change, ...]
     facts: dict[str, Any] = field(default_factory=dict)
     alike: object = None
+    members: tuple["Edit", ...] = ()  # if it is several together
+    is_in_right_math: bool = False
 
 
 Edits = Iterator[Edit]
@@ -43,12 +48,25 @@ class Code:
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self.nodes: list[Node] = list(ast.walk(ast.parse(text)))
         self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        self._spans = {
+            n: (self._offset(n.lineno, n.col_offset), self._offset(n.end_lineno, n.end_col_offset))
+            for n in self.nodes
+            if hasattr(n, "lineno")
+        }
+        self._names = {f: _variables(f) for f in self.nodes if isinstance(f, ast.FunctionDef)}
+        self.arguments = {node.arg for node in self.nodes if isinstance(node, ast.arg)}
+        self.functions = {function.name for function in self._names}
+        self.uses: dict[str, list[Node]] = defaultdict(list)  # of each name, read or stored
+        for node in (node for node in self.nodes if isinstance(node, ast.Name)):
+            self.uses[node.id].append(node)
+        values_read = (n for n in self.nodes if isinstance(n, ast.Name | ast.Attribute))
+        self.read = {self.of(node) for node in values_read if not is_stored(node)}
+
+    def _offset(self, line: int, byte: int) -> int:
+        return self.starts[line - 1] + len(self.lines[line - 1].encode()[:byte].decode())
 
     def span(self, node: Node) -> Span:
-        def place(line: int, byte: int) -> int:
-            return self.starts[line - 1] + len(self.lines[line - 1].encode()[:byte].decode())
-
-        return place(node.lineno, node.col_offset), place(node.end_lineno, node.end_col_offset)
+        return self._spans[node]
 
     def wide_span(self, node: Node) -> Span:
         """That of an operand, with any brackets around it."""
@@ -70,9 +88,27 @@ class Code:
         )
         return self.of(node) if is_one else f"({self.of(node)})"
 
+    def shape(self, name: str) -> tuple[int, ...] | None:
+        """That of a variable, if it was an array."""
+        value = self.values.get(name)
+        return value.shape if isinstance(value, np.ndarray) else None
+
     def above(self, node: Node) -> Iterator[Node]:
         while node := self.parent.get(node):
             yield node
+
+    def beside(self, node: Node) -> tuple[list[Node], list[Node]]:
+        """For a statement, those before it and those after it in its block."""
+        for block in (getattr(self.parent[node], name, None) for name in ("body", "orelse")):
+            if isinstance(block, list) and node in block:
+                return block[: block.index(node)], block[block.index(node) + 1 :]
+        return [], []
+
+    def indented(self, first: Node, last: Node, by: int) -> tuple[Change, ...]:
+        """The changes that move these statements, and those between them, right or left."""
+        lines = range(first.lineno - 1, last.end_lineno)
+        starts = [self.starts[n] for n in lines if self.lines[n].strip()]
+        return tuple((start, start + max(0, -by), " " * by) for start in starts)
 
     def edit(
         self,
@@ -96,14 +132,13 @@ class Code:
     def names_at(self, node: Node) -> list[str]:
         """The variables of the function around `node`, with a layer's attributes."""
         home = [each for each in self.above(node) if isinstance(each, ast.FunctionDef)][-1:]
-        names = [n.arg for f in home for n in ast.walk(f) if isinstance(n, ast.arg)]
-        names += [n.id for f in home for n in ast.walk(f) if is_stored(n) and type(n) is ast.Name]
+        names = [name for function in home for name in self._names[function]]
         own = [name for name in self.values if name.startswith("self.")] * ("self" in names)
         return [name for name in dict.fromkeys(names + own) if name not in ("self", "_")]
 
     def is_read_after(self, node: Node, name: str) -> bool:
-        later = (n for n in self.nodes if isinstance(n, ast.Name) and n.lineno > node.end_lineno)
-        return name.startswith("self.") or any(n.id == name and not is_stored(n) for n in later)
+        later = (use for use in self.uses[name] if use.lineno > node.end_lineno)
+        return name.startswith("self.") or not all(map(is_stored, later))
 
     def counters_at(self, node: Node) -> list[str]:
         """The variables that count the turns of the loops around `node`."""
@@ -114,6 +149,11 @@ class Code:
             heads += [loop.target for loop in getattr(each, "generators", [])]
         names = [n.id for head in heads for n in ast.walk(head) if isinstance(n, ast.Name)]
         return [name for name in dict.fromkeys(names) if type(self.values.get(name, 0)) is int]
+
+
+def _variables(function: Node) -> list[str]:
+    names = [n.arg for n in ast.walk(function) if isinstance(n, ast.arg)]
+    return names + [n.id for n in ast.walk(function) if isinstance(n, ast.Name) and is_stored(n)]
 
 
 def is_stored(node: Node) -> bool:
@@ -128,8 +168,10 @@ def called(node: Node) -> str:
 
 def is_method(call: Node) -> bool:
     """Whether it is written as x.sum(), and not as np.sum(x)."""
-    owner = call.func.value if isinstance(call.func, ast.Attribute) else None
-    return owner is not None and ast.unparse(owner).partition(".")[0] not in LIBRARIES
+    owner = call.func
+    while isinstance(owner, ast.Attribute):
+        owner = owner.value
+    return owner is not call.func and getattr(owner, "id", "") not in LIBRARIES
 
 
 def adds_axes(code: Code, node: Node) -> bool:

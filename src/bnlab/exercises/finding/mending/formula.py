@@ -30,6 +30,7 @@ OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ + ** @", "/": "* -", "**": "*", "
 OTHER_FUNCTIONS = {"sum": "mean", "mean": "sum", "average": "sum", "median": "mean", "max": "sum"}
 OTHER_FUNCTIONS |= {"std": "var", "var": "std", "log10": "log", "log2": "log", "log": "exp"}
 OTHER_FUNCTIONS |= {"abs": "square", "square": "sqrt", "sqrt": "square", "dot": "multiply"}
+OTHER_FUNCTIONS |= {"cos": "cosh", "sinh": "cosh", "argmax": "max"}
 OTHER_FUNCTIONS |= {"tan": "tanh", "ones": "zeros", "ones_like": "zeros_like", "extend": "append"}
 
 
@@ -64,8 +65,7 @@ def of(code: Code, node: Node) -> Edits:
             kind = (
                 "unpacked in another order" if is_stored(node) else "results in another order: line"
             )
-            read = {code.of(n) for n in code.nodes if type(n) is ast.Name and not is_stored(n)}
-            used = [each for each in parts if not is_stored(each) or code.of(each) in read]
+            used = [each for each in parts if not is_stored(each) or code.of(each) in code.read]
             cost = 0.8 * LIKELY + SURE * is_stored(node)
             cost = SURE if is_stored(node) and _is_packed_otherwise(code, parts) else cost
             for a, b in combinations(used, 2):
@@ -92,12 +92,15 @@ def _operation(code: Code, node: Node) -> Edits:
             continue  # nothing could stop Python from working out a huge power
         kind = "wrong sign: operator" if {sign, other} == {"+", "-"} else "wrong operator"
         cost = LIKELY if OTHER_SIGNS[sign].startswith(other) else 1.2 * LIKELY
-        yield code.edit(kind, cost, code.operator(node), other)
+        yield code.edit(kind, cost, code.operator(node), other, (sign, other, node.lineno))
     if isinstance(node, ast.AugAssign):
         return
     a, b = code.whole(node.left), code.whole(node.right)
     if sign in ("-", "/", "@"):
-        yield code.edit("wrong way round", 1.1 * LIKELY, node, f"({b} {sign} {a})")
+        cost = 0.95 * LIKELY if sign == "/" else 1.1 * LIKELY
+        yield code.edit("wrong way round", cost, node, f"({b} {sign} {a})")
+    if sign == "@" and a.endswith(".T"):
+        yield code.edit("wrong shape: other transposed", LIKELY, node, f"{a[:-2]} @ {b}.T")
     is_count = code.of(node.right) == "1" and sign in "+-"
     kind = "count off by one" if is_count else "extra term"
     yield code.edit(
@@ -127,7 +130,12 @@ def _call(code: Code, node: Node) -> Edits:
             edit.changes += ((*code.span(b), code.of(a)),)
             yield edit
     if name == "reshape" and is_method(node):
+        array, sizes = code.whole(node.func.value), ", ".join(map(code.of, node.args))
         yield from _reshaped(code, node, node.func.value)
+        for new in (f"{array}.T", f"np.moveaxis({array}, 1, -1).reshape({sizes})"):
+            yield code.edit("wrong shape: axes not moved", LIKELY, node, new)
+    if name in ("var", "std") and is_method(node) and called(node.func.value) == name:
+        yield from _chained(code, node)
     around = code.parent[node]
     if called(around) in ("dot", "matmul") or isinstance(getattr(around, "op", 0), ast.MatMult):
         yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{code.of(node)}.T")
@@ -135,6 +143,16 @@ def _call(code: Code, node: Node) -> Edits:
         if word.arg == "dtype":
             yield code.edit("whole numbers only", SURE, word.value, "float", "dtype")
             yield code.edit("floats for indices", SURE, word.value, "int")
+
+
+def _chained(code: Code, node: Node) -> Edits:
+    """Such as x.var(axis=2).var(axis=0)."""
+    array = node
+    while called(array) == called(node) and is_method(array):
+        array = array.func.value
+    for axis, ddof in product([*_axes(code), "(0, 1, 2)"], (0, 1)):
+        new = f"{code.whole(array)}.{called(node)}(axis={axis}, ddof={ddof})"
+        yield code.edit("wrong axis: chained", LIKELY, node, new, function=called(node))
 
 
 def _reshaped(code: Code, node: Node, array: Node) -> Edits:
@@ -156,6 +174,8 @@ def _reduction(code: Code, node: Node) -> Edits:
     function = code.of(node.func) if isinstance(node.func, ast.Attribute) else f"np.{called(node)}"
     first = [code.of(each) for each in node.args[:own]]
     if len(node.args) + any(word.arg == "axis" for word in node.keywords) > own + 1:
+        return
+    if called(node) == "norm" and len(node.args) > 1:  # its second argument is no axis
         return
     options = dict(zip(["axis"], map(code.of, node.args[own:]), strict=False))
     options |= {word.arg: code.of(word.value) for word in node.keywords}
@@ -183,8 +203,9 @@ def _reduction(code: Code, node: Node) -> Edits:
 def _number(code: Code, node: Node, number: float) -> Edits:
     if isinstance(code.parent[node], ast.keyword | ast.arguments | ast.Slice):
         return
+    role = type(code.parent[node]), type(getattr(code.parent[node], "op", None))
     for other in {0, 0.5, 1, 1.5, 2, 3} - {number}:
-        yield code.edit("wrong number", 1.2 * LIKELY, node, str(other), (number, other))
+        yield code.edit("wrong number", 1.2 * LIKELY, node, str(other), (number, other, role))
     for name in code.names_at(node):
         if type(code.values.get(name)) in ((float, np.float64) if number % 1 else (int,)):
             yield code.edit("fixed number", 1.1 * LIKELY, node, name, (number, name))
@@ -200,38 +221,36 @@ def _is_variable(code: Code, node: Node) -> bool:
         isinstance(node, ast.Name)
         and (node.id in code.names_at(node) or not hasattr(builtins, node.id))
         and node.id not in ("np", "numpy", "math", "nn", "self")
-        and all(node.id != each.name for each in code.nodes if isinstance(each, ast.FunctionDef))
+        and node.id not in code.functions
     )
 
 
 def _name(code: Code, node: Node) -> Edits:
     old, names = code.of(node), code.names_at(node)
-    value = code.values.get(old)
+    value, sets_up = code.values.get(old), _sets_up(code, node)
     for name in (name for name in names if name != old):
         other = code.values.get(name)
         if old not in names and not is_stored(node):  # a typo, or a name from the notebook
             cost = LIKELY - SURE * SequenceMatcher(None, old, name).ratio()
             yield code.edit("unknown name", cost, node, name, (old, name))
         elif name in code.values and (not is_stored(node) or code.is_read_after(node, name)):
-            alike = type(value) is type(other) and getattr(value, "shape", 0) == getattr(
-                other, "shape", 0
-            )
-            if not alike and _sets_up(code, node):
+            alike = type(value) is type(other) and code.shape(old) == code.shape(name)
+            if (sets_up and not alike) or (is_stored(node) and name in code.arguments):
                 continue
             cost = 1.1 * LIKELY if alike else POSSIBLE
             cost += SURE * (is_stored(node) or _is_the_only_use(code, node))
             yield code.edit("wrong name", cost, node, name, (old, name, node.lineno))
     if is_stored(node):
         return
-    if getattr(value, "ndim", 0) == 1:
+    is_measured = (
+        getattr(code.parent[node], "attr", "") == "shape" or called(code.parent[node]) == "len"
+    )
+    axes = 0 if is_measured else len(code.shape(old) or ())
+    if axes == 1:
         yield code.edit("axis to add", LIKELY, node, f"{old}[:, None]", "column")
         yield code.edit("axis to add", 1.1 * LIKELY, node, f"{old}[:, None, None]", "images")
         yield code.edit("axis to add", 1.2 * LIKELY, node, f"{old}[:, None, None, None]", "filters")
-    if (
-        getattr(value, "ndim", 0) == 2
-        and getattr(code.parent[node], "attr", "") != "shape"
-        and called(code.parent[node]) != "len"
-    ):
+    if axes == 2:
         yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{old}.T")
         yield code.edit("axis to add", 1.3 * LIKELY, node, f"{old}[:, :, None]", "mask")
     if type(value) is int and isinstance(code.parent[node], ast.BinOp):
@@ -240,7 +259,7 @@ def _name(code: Code, node: Node) -> Edits:
 
 def _is_the_only_use(code: Code, node: Node) -> bool:
     """Whether it alone reads what a line worked out. Then that line is the likelier place."""
-    uses = [n for n in code.nodes if isinstance(n, ast.Name) and n.id == code.of(node)]
+    uses = code.uses[code.of(node)]
     made = [n.lineno for n in uses if is_stored(n)]
     start = max((line for line in made if line < node.lineno), default=0)
     end = min((line for line in made if line >= node.lineno), default=len(code.lines))
@@ -256,7 +275,7 @@ def _is_term(code: Code, node: Node) -> bool:
     if isinstance(node, ast.Name) and _is_result(code, node) and _is_made_once(code, node):
         return False  # the line that works it out is the better place
     if _is_result(code, node) and (
-        called(node) == "len" or re.fullmatch(r"\w+\.shape\[.+\]", code.of(node))
+        called(node) == "len" or re.fullmatch(r"\w+\.shape(\[.+\])?", code.of(node))
     ):
         return False  # a size is right as it is, and the place is where it is used
     if _sets_up(code, node):
@@ -282,7 +301,7 @@ def _sets_up(code: Code, node: Node) -> bool:
 
 
 def _is_made_once(code: Code, node: Node) -> bool:
-    made = [code.parent[n] for n in code.nodes if is_stored(n) and code.of(n) == node.id]
+    made = [code.parent[n] for n in code.uses[node.id] if is_stored(n)]
     is_plain = len(made) == 1 and isinstance(made[0], ast.Assign)
     return is_plain and isinstance(made[0].value, ast.BinOp)
 
@@ -295,25 +314,24 @@ def _is_result(code: Code, node: Node) -> bool:
 
 def _missing(code: Code, node: Node) -> Edits:
     old, is_result = code.whole(node), _is_result(code, node)
+    is_added = isinstance(getattr(code.parent[node], "op", None), ast.Add | ast.Sub)
     cost = 1.3 * LIKELY if is_result else POSSIBLE
     yield code.edit("root missing", cost, node, f"np.sqrt({old})")
     yield code.edit("power missing", cost, node, f"({old}**2)")
-    read = {
-        code.of(n)
-        for n in code.nodes
-        if isinstance(n, ast.Name | ast.Attribute) and not is_stored(n)
-    }
     names = [name for name in code.names_at(node) if name in code.values]
     for name, sign in product(names, "+-*/"):
         name += ".value" * isinstance(code.values[name], Parameter)
-        if name not in read:  # it is given or worked out, and then never used
-            yield code.edit("term missing", cost - 0.2, node, f"({old} {sign} {name})")
-        elif is_result:
-            yield code.edit("term missing", UNLIKELY, node, f"({old} {sign} {name})")
+        new = f"({old} {sign} {name})"
+        if name not in code.read:
+            yield code.edit("term missing: never used", cost - 0.2, node, new, variable=name)
+        elif is_result or (is_added and sign in "*/"):
+            yield code.edit("term missing", UNLIKELY, node, new, variable=name)
+    if is_result or is_added:
+        count = f"len({names[0]})" if names else "1"
+        for new in (f"2 * {old}", f"{old} / 2"):
+            yield code.edit("term missing: constant", POSSIBLE, node, new)
+        yield code.edit("term missing: count", POSSIBLE, node, f"{old} / {count}")
     if is_result:
         yield code.edit("wrong sign: whole", 1.1 * LIKELY, node, f"-{old}")
-        count = f"len({names[0]})" if names else "1"
-        for new in (f"2 * {old}", f"{old} / 2", f"{old} / {count}"):
-            yield code.edit("term missing", POSSIBLE, node, new)
         for function in ("sum", "mean"):
             yield code.edit("sum missing", POSSIBLE, node, f"np.{function}({old}, axis=0)")

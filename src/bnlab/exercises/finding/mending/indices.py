@@ -5,7 +5,9 @@ import ast
 from bnlab.exercises.finding.mending.code import (
     LIKELY,
     LOOPS,
+    SURE,
     Code,
+    Edit,
     Edits,
     Node,
     adds_axes,
@@ -15,13 +17,17 @@ from bnlab.exercises.finding.mending.code import (
 
 
 def of(code: Code, node: Node) -> Edits:
-    counters = code.counters_at(node) if isinstance(node, ast.Name | ast.Subscript) else []
+    is_value = isinstance(node, ast.Name | ast.Subscript | ast.Attribute)
+    counters = code.counters_at(node) if is_value else []
     match node:
         case ast.Subscript() if called(code.parent[node]) == "len" or adds_axes(code, node):
             pass
+        case ast.Subscript(ast.Attribute(array, "size"), index):
+            new = f"{code.whole(array)}.shape[{code.of(index)}]"
+            yield code.edit("not a function: size", SURE, node, new, "size")
         case ast.Subscript(array, index):
             name, parts = code.whole(array), getattr(index, "elts", [index])
-            written = list(map(code.of, parts))
+            written, own = list(map(code.of, parts)), code.shape(name)
             if isinstance(array, ast.Subscript):
                 swapped = f"{code.whole(array.value)}[{written[0]}][{code.of(array.slice)}]"
                 yield code.edit("indices swapped", 0.8 * LIKELY, node, swapped, "chain")
@@ -38,25 +44,50 @@ def of(code: Code, node: Node) -> Edits:
                     new = f"{name}[np.arange(len({name})), {written[1]}]"
                     yield code.edit("whole columns picked", LIKELY, node, new)
             if not name.endswith("shape"):
-                is_one = is_stored(node) or getattr(code.values.get(name), "ndim", 1) > 1
+                is_one = is_stored(node) or len(own or ()) > 1
                 if not (is_one and code.of(index) in counters):  # of many, for this turn
                     yield code.edit("extra index", 1.1 * LIKELY, node, name, code.of(index))
                 new = f"{name.removesuffix('[:]')}[:, {code.of(index)}]"
-                if getattr(code.values.get(name), "ndim", 2) > 1:
-                    yield code.edit("row for column", 0.9 * LIKELY, node, new, code.of(index))
+                if own is None or len(own) > 1:
+                    is_table = (own is None or len(own) == 2) and len(parts) == 1
+                    kind = "row for column" + ": another axis" * (not is_table)
+                    yield code.edit(kind, 0.9 * LIKELY, node, new, code.of(index))
+                if type(number := getattr(index, "value", None)) is int and number > 0:
+                    yield code.edit("wrong index: from 1", SURE, index, str(number - 1), name)
             for part, counter in ((p, c) for p in parts for c in counters if c != code.of(p)):
                 if not name.endswith("shape") and not isinstance(part, ast.Slice):
-                    alike = code.of(part), counter, name.count("[") + len(parts)
+                    alike = code.of(part), counter, name.count("[") + len(parts), len(own or ())
                     yield code.edit(
                         "wrong index", 0.8 * LIKELY, part, counter, alike, old=code.of(node)
                     )
-    value = code.values.get(code.of(node)) if counters else None
-    shape: tuple[int, ...] = getattr(value, "shape", ())
+    value, shape = (code.values.get(t := code.of(node)), code.shape(t)) if counters else (None, ())
     if shape or is_stored(node) or type(value) is list or isinstance(node, ast.Subscript):
         for counter in counters:
             cost = LIKELY + 0.2 * (not is_stored(node) and _is_made_in_a_loop(code, node))
-            new = f"{code.of(node)}[{counter}]"
-            yield code.edit("index missing", cost, node, new, (counter, shape))
+            new, kind = (
+                f"{code.of(node)}[{counter}]",
+                "index missing" + ": stored" * is_stored(node),
+            )
+            yield code.edit(kind, cost, node, new, (counter, shape))
+            if is_stored(node) and len(uses := _uses_in_its_line(code, node)) > 1:
+                changes = tuple((*code.span(use), new) for use in uses)
+                yield Edit(kind, cost, changes, {"old": code.of(node)})
+    if isinstance(node, ast.Name) and node.id in counters and not is_stored(node):
+        yield from _position(code, node)
+
+
+def _uses_in_its_line(code: Code, target: Node) -> list[Node]:
+    alike = (n for n in ast.walk(code.parent[target]) if type(n) is type(target))
+    return [n for n in alike if code.of(n) == code.of(target)]
+
+
+def _position(code: Code, counter: Node) -> Edits:
+    """The number of a group is used as the place at which the group begins."""
+    around = next(n for n in code.above(counter) if not isinstance(n, ast.BinOp))
+    if isinstance(around, ast.Slice | ast.Assign) or called(around) in ("slice", "range"):
+        for size in (n for n in code.names_at(counter) if type(code.values.get(n)) is int):
+            new = f"{counter.id} * {size}"
+            yield code.edit("count for a position", LIKELY, counter, new, (counter.id, size))
 
 
 def _is_made_in_a_loop(code: Code, node: Node) -> bool:

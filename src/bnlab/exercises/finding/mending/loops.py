@@ -1,7 +1,7 @@
 """Edits of loops: their ranges, what stands inside them, and their totals."""
 
 import ast
-from itertools import product, takewhile
+from itertools import takewhile
 
 from bnlab.exercises.finding.mending.code import (
     LIKELY,
@@ -9,7 +9,6 @@ from bnlab.exercises.finding.mending.code import (
     POSSIBLE,
     REDUCTIONS,
     SURE,
-    Change,
     Code,
     Edit,
     Edits,
@@ -29,19 +28,27 @@ def of(code: Code, node: Node) -> Edits:
         yield from _indentation(code, node)
         yield from _start(code, node)
         yield from _changing(code, node)
-        yield from _turns(code, node) if isinstance(node, ast.For) else ()
+        yield from _moving(code, node)
+        yield from (_turns if isinstance(node, ast.For) else _in_advance)(code, node)
     if any(isinstance(each, LOOPS) for each in code.above(node)):
         match node:
             case ast.Assign([target], value):
-                plus = isinstance(value, ast.UnaryOp) and isinstance(value.op, ast.UAdd)
-                new = f"{code.of(target)} += {code.of(value).removeprefix('+').lstrip()}"
-                kind = "total overwritten" + ": =+" * plus
-                yield code.edit(kind, SURE if plus else 0.9 * LIKELY, node, new, kind)
+                start = code.span(value)[0]
+                sign = code.text[start - 1 : start + 1]
+                if code.text[start] == "+" or sign == "=-":
+                    new = f"{code.of(target)} {sign[1]}= {code.of(value)[1:].lstrip()}"
+                    kind = f"total overwritten: ={sign[1]}"
+                    yield code.edit(kind, SURE, node, new, kind)
+                else:
+                    new = f"{code.of(target)} += {code.of(value)}"
+                    yield code.edit("total overwritten", 0.9 * LIKELY, node, new, "+=")
             case ast.AugAssign(target, ast.Add(), value):
                 yield code.edit("+= for =", LIKELY, node, f"{code.of(target)} = {code.of(value)}")
-            case ast.Break() | ast.Continue():
+            case ast.Break():
                 for new in ("pass", "continue"):
                     yield code.edit("loop left early", SURE, node, new)
+            case ast.Continue():
+                yield code.edit("loop left early: turn", SURE, node, "pass")
 
 
 def _range(code: Code, node: Node) -> Edits:
@@ -57,6 +64,9 @@ def _range(code: Code, node: Node) -> Edits:
                 kind = "loop counts from 1" if late and kind == FAR else kind or FIRST
                 yield code.edit(kind, SURE, node, f"range({end})", kind)
             yield code.edit("loop over a range of values", POSSIBLE, node, f"range(len({end}))")
+        case ast.Call(ast.Attribute(_, "arange") as function, [values]):
+            new = f"{code.of(function)}(len({code.of(values)}))"
+            yield code.edit("loop over a range of values", LIKELY, node, new)
         case ast.For(iter=ast.Tuple() as over) | ast.comprehension(iter=ast.Tuple() as over):
             yield code.edit(
                 "loop without zip", SURE, over, f"zip({', '.join(map(code.of, over.elts))})"
@@ -75,7 +85,7 @@ def _range(code: Code, node: Node) -> Edits:
             yield code.edit(kind, SURE, test, f"{code.of(counter)} {new} {code.of(stop)}", kind)
             for each in code.nodes:
                 if isinstance(each, ast.Assign) and code.of(each.targets[0]) == code.of(counter):
-                    yield code.edit(FIRST, 1.2 * SURE, each.value, "0", "counter")
+                    yield code.edit(FIRST, SURE, each.value, "0", "counter")
             for each in (each for each in node.body[:-1] if code.of(counter) in _totals(each)):
                 last, indent = code.span(node)[1], " " * each.col_offset
                 changes = (*code.span(each), "pass"), (last, last, f"\n{indent}{code.of(each)}")
@@ -96,27 +106,24 @@ def _indentation(code: Code, loop: Node) -> Edits:
                 returns = isinstance(first, ast.Return)
                 kind = "return inside the loop" if returns else "inside the loop"
                 cost = SURE if returns else 0.7 * LIKELY + 0.1 * (len(loop.body) - k)
-                yield Edit(kind, cost, _indented(code, first.lineno, loop.end_lineno, by))
-    beside = getattr(code.parent[loop], "body", [])
-    following = beside[beside.index(loop) + 1 :] if loop in beside else []
+                yield Edit(kind, cost, code.indented(first, loop, by))
+    _, following = code.beside(loop)
     for k, last in enumerate(takewhile(lambda each: type(each) is not ast.Return, following)):
         by = loop.body[0].col_offset - loop.col_offset
-        changes = _indented(code, following[0].lineno, last.end_lineno, by)
+        changes = code.indented(following[0], last, by)
         needs_it = isinstance(loop, ast.For) and names_in(loop.target) & names_in(last)
         yield Edit("outside the loop", SURE if needs_it else 0.8 * LIKELY + 0.1 * k, changes)
-
-
-def _indented(code: Code, first: int, last: int, by: int) -> tuple[Change, ...]:
-    starts = [code.starts[n] for n in range(first - 1, last) if code.lines[n].strip()]
-    return tuple((start, start + max(0, -by), " " * by) for start in starts)
 
 
 def _start(code: Code, loop: Node) -> Edits:
     """A total or a list is started once too often, or once too seldom."""
     written = (n for n in ast.walk(loop) if is_stored(n))
     changed = _totals(loop) | {code.of(n).partition("[")[0] for n in written}
+    tested = [names_in(each.test) for each in code.nodes if isinstance(each, ast.While)]
     for each in code.nodes:
-        if not isinstance(each, ast.Assign) or (name := code.of(each.targets[0])) not in changed:
+        if not isinstance(each, ast.Assign):
+            continue
+        if (name := code.of(each.targets[-1])) not in changed:
             continue
         if name in map(ast.unparse, ast.walk(each.value)):
             continue
@@ -131,7 +138,7 @@ def _start(code: Code, loop: Node) -> Edits:
             )
         old = code.of(each.value)
         zero = "0" if old in ("1", "1.0") else old.replace("ones", "zeros")
-        if zero != old and name in _totals(loop) and name not in code.counters_at(loop.body[0]):
+        if zero != old and name in _totals(loop) and not any(name in each for each in tested):
             yield code.edit("total not started at 0", SURE, each.value, zero, variable=name)
         before = loop if each in loop.body else loop.body[0]
         start = code.span(before)[0]
@@ -140,13 +147,23 @@ def _start(code: Code, loop: Node) -> Edits:
             changes = (*code.span(each), "pass"), copy
             yield Edit("total restarted", 0.7 * LIKELY, changes, {"variable": name})
         elif each.lineno < loop.lineno:
+            copy = start, start, f"{name} = {old}\n{' ' * before.col_offset}"
             changes = (*code.span(each), code.of(each)), copy
+            yield from _used_again(code, loop, name, old)
             is_used = name in _totals(loop) and any(
                 name in names_in(n) - _totals(n) for n in loop.body
             )
             yield Edit(
                 "total never reset", SURE if is_used else LIKELY, changes, {"variable": name}, loop
             )
+
+
+def _used_again(code: Code, loop: Node, name: str, zero: str) -> Edits:
+    """A second loop goes on adding to the total of the first."""
+    earlier = (n for n in code.nodes if isinstance(n, LOOPS) and n.end_lineno < loop.lineno)
+    if any(name in _totals(each) for each in earlier):
+        start, new = code.span(loop)[0], f"{name} = {zero}\n{' ' * loop.col_offset}"
+        yield code.edit("total never reset: used again", SURE, (start, start), new, variable=name)
 
 
 def _totals(node: Node) -> set[str]:
@@ -163,16 +180,35 @@ def _totals(node: Node) -> set[str]:
     return totals
 
 
+def _unfinished(loop: Node, line: Node) -> set[str]:
+    """The totals of the whole loop that one of its lines reads."""
+    earlier = [] if isinstance(line, ast.Return) else loop.body[: loop.body.index(line)]
+    started = [each for each in earlier if isinstance(each, ast.Assign) and not _totals(each)]
+    afresh = set().union(*(names_in(each.targets[0]) for each in started))
+    return set().union(*map(_totals, earlier)) & names_in(line) - _totals(line) - afresh
+
+
+def _in_advance(code: Code, loop: Node) -> Edits:
+    """For a `while` loop: run it once more, with what comes before it, to finish a total first."""
+    first, indent = [*code.beside(loop)[0], loop][0], "\n" + " " * loop.col_offset
+    start, end = code.span(first)[0], code.span(loop)[1]
+    for line in loop.body:
+        for name in sorted(_unfinished(loop, line) - names_in(loop.test)):
+            uses = [(*code.span(n), f"{name}_") for n in code.uses[name] if n in ast.walk(line)]
+            copy = start, start, f"{code.text[start:end]}{indent}{name}_ = {name}{indent}"
+            yield Edit("total used too early", SURE, (*uses, copy), {"variable": name})
+
+
 def _turns(code: Code, loop: Node) -> Edits:
     """A turn uses a value that is not its own, or loses the one that it makes."""
-    indent, first = " " * loop.body[0].col_offset, code.span(loop.body[0])[0]
+    indent = " " * loop.body[0].col_offset
     stored = {code.of(n) for n in ast.walk(loop) if is_stored(n)}
     counter = code.of(loop.target)
     match loop.body:
         case [ast.For() as inner] if not names_in(loop.target) & names_in(inner.iter):
             both = f"({counter}), ({code.of(inner.target)})"
             paired = f"zip({code.of(loop.iter)}, {code.of(inner.iter)})"
-            texts = {loop.target: both, loop.iter: paired, inner.target: "_", inner.iter: "[0]"}
+            texts = {inner.target: "_", inner.iter: "[0]", loop.target: both, loop.iter: paired}
             changes = tuple((*code.span(node), text) for node, text in texts.items())
             yield Edit("loops where one should be", LIKELY, changes)
     if counter in code.counters_at(loop):
@@ -180,9 +216,13 @@ def _turns(code: Code, loop: Node) -> Edits:
         changes = tuple((*code.span(n), counter + "_") for n in uses)
         yield Edit("counter used twice", SURE, changes, {"variable": counter})
     for k, each in enumerate(loop.body):
-        if set().union(*map(_totals, loop.body[:k])) & names_in(each):
-            start, heading = code.starts[each.lineno - 1], code.lines[loop.lineno - 1]
-            yield code.edit("total used too early", SURE, (start, start), heading + "\n")
+        if used := _unfinished(loop, each):
+            again = [line for line in loop.body[:k] if not _totals(line)]
+            start, heading = code.starts[each.lineno - 1], code.lines[loop.lineno - 1] + "\n"
+            heading += "".join(f"{indent}{code.of(line)}\n" for line in again)
+            yield code.edit(
+                "total used too early", SURE, (start, start), heading, variable=min(used)
+            )
     for each in code.nodes:
         if not isinstance(each, ast.Assign):
             continue
@@ -192,11 +232,7 @@ def _turns(code: Code, loop: Node) -> Edits:
         elif name not in names_in(loop) - stored or each.lineno > loop.lineno:
             continue
         elif isinstance(home, LOOPS) and home not in code.above(loop):
-            new = f"{code.of(each)}\n{indent}"
-            yield code.edit(
-                "left from another loop", LIKELY, (first, first), new, loop, variable=name
-            )
-            yield from _from_its_list(code, loop, name)
+            yield from _left_over(code, loop, each) if name.isidentifier() else ()
         elif code.of(each.value) == "0":
             end = code.span(loop)[1]
             step = end, end, f"\n{indent}{name} += 1"
@@ -221,11 +257,30 @@ def _changing(code: Code, loop: Node) -> Edits:
             yield Edit(READ_WHILE_CHANGED, SURE, changes, {"variable": name})
 
 
-def _from_its_list(code: Code, loop: Node, name: str) -> Edits:
-    """An earlier loop has put each of its values of `name` in a list."""
-    uses = [n for n in ast.walk(loop) if isinstance(n, ast.Name) and n.id == name]
-    kept = [n for n in code.nodes if called(n) == "append" and [name] == [*map(code.of, n.args)]]
-    for use, call in product(uses, kept):
-        for counter in code.counters_at(use):
-            new = f"{code.of(call.func.value)}[{counter}]"
-            yield code.edit("left from another loop", LIKELY, use, new, counter, variable=name)
+def _moving(code: Code, loop: Node) -> Edits:
+    """Each turn replaces an argument, which the turns after it were to read as it was given."""
+    for line in (n for n in ast.walk(loop) if isinstance(n, ast.Assign | ast.AugAssign)):
+        name = code.of(line.targets[0] if isinstance(line, ast.Assign) else line.target)
+        kept = [getattr(line.value, "left", None)]
+        uses = [n for n in ast.walk(loop) if getattr(n, "id", "") == name and not is_stored(n)]
+        if name in code.arguments and (reads := [n for n in uses if n not in kept]):
+            start, copy = code.span(loop)[0], f"{name}_ = 1 * {name}\n{' ' * loop.col_offset}"
+            first = code.span(line)[0]
+            changes = (first, first, ""), *((*code.span(n), f"{name}_") for n in reads)
+            facts = {"variable": name}
+            yield Edit("value changes in the loop", SURE, (*changes, (start, start, copy)), facts)
+
+
+def _left_over(code: Code, loop: Node, line: Node) -> Edits:
+    """Keep each value that a line of an earlier loop gives, and hand them to `loop` in turn."""
+    name, first = code.of(line.targets[0]), loop.body[0]
+    earlier = code.parent[line]
+    use = next(n for n in code.uses[name] if n in ast.walk(loop))
+    top, end, start = code.span(earlier)[0], code.span(line)[1], code.span(first)[0]
+    changes = (
+        (*code.span(use), name),
+        (top, top, f"{name}_ = []\n{' ' * earlier.col_offset}"),
+        (end, end, f"; {name}_.append({name})"),
+        (start, start, f"{name}_.append({name} := {name}_.pop(0))\n{' ' * first.col_offset}"),
+    )
+    yield Edit("left from another loop", LIKELY, changes, {"variable": name}, loop)

@@ -7,7 +7,6 @@ import numpy as np
 
 from bnlab.exercises.finding.mending.code import (
     LIKELY,
-    POSSIBLE,
     REDUCTIONS,
     SURE,
     Code,
@@ -16,11 +15,11 @@ from bnlab.exercises.finding.mending.code import (
     called,
     is_method,
     is_stored,
-    names_in,
 )
 from bnlab.nn import Parameter
 
 MAKERS = {"zeros", "ones", "empty"}
+JOINERS = {"array", "stack", "vstack", "hstack", "column_stack", "concatenate"}
 NOT_CALLED = {"shape", "T", "size", "ndim", "value", "grad"}
 
 
@@ -30,34 +29,24 @@ def of(code: Code, node: Node) -> Edits:
             yield from _operator(code, node)
         case ast.Call():
             yield from _call(code, node)
-        case ast.Assign([_, _, *_] as targets, value):
-            new = "; ".join(f"{code.of(each)} = {code.of(value)}" for each in targets)
-            yield code.edit("two names for one array: chain", SURE, node, new)
-        case ast.Expr(ast.Call() | ast.BinOp() as value) if called(value) != "print":
-            used = names_in(value)
-            for name in (name for name in code.names_at(node) if name in used):
-                yield code.edit("result thrown away", SURE, node, f"{name} = {code.of(value)}")
-        case ast.FunctionDef(body=[*_, last]) if node is not code.nodes[1] or node.col_offset:
-            yield from _result(code, node, last)
         case ast.Return(ast.Call(args=[ast.List() as parts]) as call) if called(call) == "array":
             yield code.edit("results in one array", SURE, call, code.of(parts)[1:-1])
         case ast.List([ast.BinOp() as inner]) if isinstance(code.parent[node], ast.BinOp):
             yield code.edit("square brackets for grouping", SURE, node, f"({code.of(inner)})", "[]")
         case ast.List([ast.Constant(int()), _, *_]):
             yield code.edit("list for a tuple", SURE, node, f"({code.of(node)[1:-1]})", "tuple")
-        case ast.Name("true" | "false" | "none" as name):
-            yield code.edit("undefined name: capital", SURE, node, name.title(), "capital")
         case ast.Attribute(ast.Name("math"), name):
             yield code.edit("math for np", SURE, node, f"np.{name.replace('pow', 'power')}", "math")
         case ast.Attribute(_, name) if name in REDUCTIONS | {"copy"} and not _is_called(code, node):
             yield code.edit("method not called", SURE, node, f"{code.of(node)}()", "call")
+            for options in ("axis=0", "axis=1, keepdims=True"):
+                new = f"{code.of(node)}({options})"
+                yield code.edit("method not called: with an axis", SURE, node, new, options)
         case ast.Attribute(_, "shape") if isinstance(
             code.parent[node], ast.Assign | ast.BinOp | ast.Call
         ):
             for axis in (0, 1):
                 yield code.edit("shape for a size", SURE, node, f"{code.of(node)}[{axis}]")
-        case ast.Assign(value=call) if called(call) in ("append", "extend") and is_method(call):
-            yield code.edit("result of append kept", SURE, node, code.of(call), "append")
         case ast.Subscript(ast.Attribute(_, name) | ast.Name(name) as method, index) if (
             name not in {*NOT_CALLED, *code.values}
             and callable(getattr(np, name, getattr(builtins, name, None)))
@@ -77,21 +66,6 @@ def _is_called(code: Code, node: Node) -> bool:
     return getattr(code.parent[node], "func", None) is node
 
 
-def _result(code: Code, helper: Node, last: Node) -> Edits:
-    """A helper or a method does not hand back all that it has worked out."""
-    match last:
-        case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])):
-            new = f"return {code.of(shown)}"
-            yield code.edit("helper only prints", SURE, last, new, function=helper.name)
-    for name in code.names_at(last) if helper.name != "__init__" else ():
-        if isinstance(last, ast.Return) and last.value:
-            new = f"{code.of(last)}, {name}"
-            yield code.edit("value not returned", POSSIBLE, last, new, function=helper.name, old="")
-        elif not isinstance(last, ast.Return) and last.lineno == last.end_lineno:
-            new = f"{code.of(last)}\n{' ' * last.col_offset}return {name}"
-            yield code.edit("value not returned", LIKELY, last, new, function=helper.name)
-
-
 def _operator(code: Code, node: Node) -> Edits:
     match node.op:
         case ast.BitXor():
@@ -103,6 +77,14 @@ def _operator(code: Code, node: Node) -> Edits:
         ):
             yield code.edit("fraction for a size", SURE, code.operator(node), "//", "/")
     match node:
+        case ast.BinOp(function, ast.Pow(), ast.Call(ast.Constant() as power, [inner])):
+            new = f"{code.of(function)}({code.of(inner)}) ** {code.of(power)}"
+            yield code.edit("power of a function", SURE, node, new)
+        case ast.BinOp(ast.BinOp(ast.Attribute() as function, ast.Pow(), two), ast.Mult(), inner):
+            new = f"{code.of(function)}({code.of(inner)}) ** {code.of(two)}"
+            yield code.edit("power of a function", SURE, node, new)
+        case ast.BinOp(ast.Name(rows), ast.Add(), row) if type(code.values.get(rows)) is list:
+            yield code.edit("lists joined", 0.8 * LIKELY, row, f"[{code.of(row)}]")
         case ast.BinOp(ast.List([row]), ast.Mult(), count) if isinstance(row, ast.BinOp | ast.List):
             new = f"[{code.of(row)} for _ in range({code.of(count)})]"
             yield code.edit("one row many times", SURE, node, new)
@@ -118,7 +100,11 @@ def _call(code: Code, node: Node) -> Edits:
         yield code.edit(
             "not a function: attribute", SURE, node, function + f"[{inside}]" * bool(inside), "()"
         )
-    elif function in code.values or not name:
+    elif isinstance(node.func, ast.BinOp) and isinstance(node.func.op, ast.Pow):
+        new = f"{code.of(node.func.left)}({inside}) ** {code.of(node.func.right)}"
+        yield code.edit("power of a function", SURE, node, new)
+    is_hidden = hasattr(builtins, function)  # by a variable, which the crash itself shows
+    if name not in NOT_CALLED and not is_hidden and (function in code.values or not name):
         new = f"{code.whole(node.func)} * ({inside})"
         yield code.edit("not a function: product", SURE, node, new, "*")
         yield code.edit("round brackets for an index", SURE, node, f"{function}[{inside}]", "[")
@@ -128,31 +114,25 @@ def _call(code: Code, node: Node) -> Edits:
         for sign in "+-*/":
             new = f" {sign} ".join(map(code.whole, node.args))
             yield code.edit("comma for an operator", SURE, both, new, function=name)
-    if name == "len" and type(code.values.get(inside)) is int:
+    if name == "len" and (type(code.values.get(inside)) is int or ".shape[" in inside):
         yield code.edit("length of a number", SURE, node, inside, "len", variable=inside)
     if name in REDUCTIONS and len(axes := [a for a in node.args if code.of(a).isdigit()]) > 1:
         all_axes = code.span(axes[0])[0], code.span(axes[-1])[1]
         yield code.edit(
             "list for a tuple: bare", SURE, all_axes, f"({code.text[slice(*all_axes)]})", "axes"
         )
-    if name in ("array", "full") and not node.keywords:
+    if name in ("array", "full", "zeros_like", "empty_like") and not node.keywords:
         yield code.edit(
             "whole numbers only", SURE, node, f"{function}({inside}, dtype=float)", "dtype"
         )
+    if name == "array" and len(given) == 1 and type(code.values.get(given[0])) is list:
+        yield code.edit("columns as rows", 0.8 * LIKELY, node, f"{code.of(node)}.T", "T")
+    if name in JOINERS and len(given) > 1 and not (is_method(node) or node.keywords):
+        yield code.edit(
+            "list not in brackets", SURE, node, f"{function}([{inside}])", function=name
+        )
     if name in MAKERS and len(given) > 1:
         yield code.edit("shape not in brackets", SURE, node, f"{function}(({inside}))")
-    if isinstance(node.func, ast.Name) and hasattr(np, name):
-        yield code.edit("np. missing", SURE, node.func, f"np.{name}", "np", function=name)
-    if (
-        is_method(node)
-        and hasattr(np, name)
-        and not (hasattr(np.ndarray, name) or hasattr(list, name))
-    ):
-        new = f"np.{name}({', '.join([code.of(node.func.value), *given])})"
-        yield code.edit("no such attribute: in np", SURE, node, new, "np", attribute=name)
-    for word in node.keywords:
-        if right := {"dim": "axis", "axes": "axis", "keepdim": "keepdims"}.get(word.arg):
-            yield code.edit("wrong keyword", SURE, word, f"{right}={code.of(word.value)}", right)
 
 
 def _variable(code: Code, node: Node) -> Edits:
