@@ -10,6 +10,7 @@ from bnlab.exercises import check
 NAME = "BatchNorm"
 SAVE, RETURN = "self.x_hat = (x - mu) / self.s", "return (g - g.mean(axis=0) - self.x_hat * slope)"
 OUTPUT = "return self.gamma.value * self.x_hat + self.beta.value"
+BATCHS_OWN = "batch statistics in evaluation mode"
 RUNNING, LOST = "running variance in backward", "saved x_hat overwritten"
 
 

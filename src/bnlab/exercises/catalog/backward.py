@@ -119,6 +119,15 @@ TASKS = [
         "equations (3.1) and (3.2)",
         lambda dy, x_hat: ((dy * x_hat).sum(0), dy.sum(0)),
         _parameters("(3.2)", "(3.1)"),
+        mistakes=(
+            Mistake(
+                "features paired with others",
+                "Your `dgamma` pairs each feature of `dy` with every feature of `x_hat`, as a "
+                "matrix product does. In (3.2), each meets only its own.",
+                lambda dy, x_hat: ((dy.T @ x_hat).sum(0), dy.sum(0)),
+                lambda dy, x_hat: ((dy.T @ x_hat).sum(1), dy.sum(0)),
+            ),
+        ),
     ),
     _backward(
         "x_hat_gradient(dy, gamma) -> dx_hat", "equation (3.3)", lambda dy, gamma: dy * gamma, G

@@ -69,6 +69,12 @@ UPDATE = _part(
         lambda x, *_: (x.mean(0), x.var(0)),
         lambda x, *_: (x.mean(0), x.var(0, ddof=1)),
     ),
+    Mistake(
+        "running statistics start afresh",
+        "Each update of yours starts from 0 and 1, as in a new layer. It should start from the "
+        "values that the update before has left.",
+        lambda x, mean, var, momentum, eps: updated(0 * mean, 0 * var + 1, x, momentum),
+    ),
     *steps.wrong_updates(lambda x, mean, var, momentum, eps: (mean, var, x, momentum)),
 )
 EVALUATION = _part(

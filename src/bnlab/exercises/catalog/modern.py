@@ -52,7 +52,7 @@ TASKS = [
             ),
             Mistake(
                 "wrong divisor of the logits",
-                "The norms are right, but (13.1) then divides by √d. Use `np.sqrt(q.shape[1])`.",
+                "The norms are right, and what you then divide by is not. See equation (13.1).",
                 lambda q, k, eps: _logits(q, k, eps) * np.sqrt(q.shape[1]),
                 lambda q, k, eps: _logits(q, k, eps) / np.sqrt(q.shape[1]),
                 lambda q, k, eps: _logits(q, k, eps) * np.sqrt(q.shape[1]) / 4,
@@ -66,7 +66,7 @@ TASKS = [
             Mistake(
                 "root of the number of tokens",
                 "You divide by the root of the number of tokens. In (13.1), d is the number of "
-                "features: `q.shape[1]`.",
+                "features.",
                 lambda q, k, eps: _logits(q, k, eps) * np.sqrt(q.shape[1] / len(q)),
                 lambda q, k, eps: _logits(q, k, eps) * np.sqrt(q.shape[1] / len(k)),
             ),
@@ -94,8 +94,8 @@ TASKS = [
         [
             Mistake(
                 "scale without its 1",
-                "You multiply by `scale`. In (13.5), γ is 1 + `scale`, so that a scale of 0 "
-                "changes nothing.",
+                "You multiply x̂ by `scale` alone, so a scale of 0 wipes it out. In (13.5), a "
+                "scale of 0 changes nothing.",
                 lambda x, scale, shift, eps: scale * layer_norm(x, eps=eps).y + shift,
             ),
             Mistake(

@@ -172,14 +172,13 @@ TASKS = [
         [
             Mistake(
                 "variance divided by the count",
-                "A variance of yours divides by its count. In (14.2), both divide by one less: "
-                "give each `ddof=1`.",
+                "A variance of yours divides by its count. In (14.2), both divide by one less.",
                 *(partial(_sorting, of_means=a, of_samples=b) for a, b in [(0, 0), (0, 1), (1, 0)]),
             ),
             Mistake(
                 "wrong batch size",
-                "In (14.2), the variance of the samples is divided by m, the size of one batch. "
-                "That is `batches.shape[1]`.",
+                "Your ratios are off by a count. In (14.2), the variance of the samples is divided "
+                "by m, the size of one batch.",
                 lambda b: _sorting(b) / b.shape[1],
                 lambda b: _sorting(b) / b.shape[1] ** 2,
                 lambda b: _sorting(b) / b.shape[1] * len(b),
@@ -201,7 +200,7 @@ TASKS = [
             Mistake(
                 "variance within the batches",
                 "You measure the samples' variance inside each batch. Equation (14.2) takes it "
-                "over all the samples at once: `axis=(0, 1)`.",
+                "over all the samples at once.",
                 lambda b: b.mean(1).var(0, ddof=1) / b.var(1, ddof=1).mean(0) * b.shape[1],
             ),
         ],

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bnlab.exercises.exercise import Exercise
+from bnlab.exercises.exercise import Exercise, Mistake
 from bnlab.exercises.formulas import Formulas, Geometry
 from bnlab.inputs import Array
 
@@ -16,6 +16,14 @@ TASKS = [
         "one_step(inputs, targets, w, lr) -> new_w",
         "equations (P.2) and (P.3)",
         _step,
+        [
+            Mistake(
+                "error for its slope",
+                "You step by the error E itself. A step follows the slope of E. See equations "
+                "(P.2) and (P.3).",
+                lambda inputs, targets, w, lr: w - lr * ((w * inputs - targets) ** 2).mean(),
+            )
+        ],
         formulas=Formulas(
             Geometry((0,), {(0,): "samples"}, features=0),
             (

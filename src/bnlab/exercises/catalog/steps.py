@@ -96,6 +96,10 @@ def wrong_updates(arguments: Function) -> list[Mistake]:
         stepped = reduce(lambda old, sample: (1 - new) * old + new * sample, x, mean)
         return stepped, updated(mean, var, x, new)[1]
 
+    def twice(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
+        corrected = x.var(0, ddof=1) * len(x) / (len(x) - 1)
+        return updated(mean, var, x, new)[0], (1 - new) * var + new * corrected
+
     def by_roots(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
         root = (1 - new) * np.sqrt(var) + new * x.std(0, ddof=1)
         return updated(mean, var, x, new)[0], root**2
@@ -106,6 +110,12 @@ def wrong_updates(arguments: Function) -> list[Mistake]:
             "You move the running mean once for each sample. It moves once for the whole batch, "
             "towards the batch's mean.",
             lambda *given: by_sample(*arguments(*given)),
+        ),
+        Mistake(
+            "correction twice",
+            "The batch's variance gets its correction twice. One that divides by m − 1 already has "
+            "it. See equation (5.3).",
+            lambda *given: twice(*arguments(*given)),
         ),
         Mistake(
             "standard deviations blended",

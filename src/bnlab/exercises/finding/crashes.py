@@ -161,6 +161,8 @@ def _by_the_error(error: BaseException, own: dict[str, Any]) -> Note | None:
             )
         case AttributeError(obj=list() | tuple() | float() | int(), name=str(name)):
             return Cause("no such attribute", attribute=name)
+        case KeyError(args=[str(key)]):
+            return Cause("undefined name: key", key=key)
         case RecursionError() | EndlessError():
             return Note("calls itself")
         case ZeroDivisionError():

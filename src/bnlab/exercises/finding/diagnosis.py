@@ -1,6 +1,5 @@
 """Find the causes of wrong numbers: known mistakes first, then slips in the steps, then probes."""
 
-from collections.abc import Sequence
 from functools import cache
 from itertools import permutations, product
 from typing import Any
@@ -11,8 +10,9 @@ from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import probes
 from bnlab.exercises.finding.families import LEFT_OUT
 from bnlab.exercises.finding.search import ONE_SLIP, THREE_SLIPS, Found, Search
-from bnlab.exercises.records import Cause, Place
+from bnlab.exercises.records import Cause
 from bnlab.exercises.running.comparing import all_agree, answer
+from bnlab.exercises.running.source import Source
 from bnlab.exercises.running.worked import Worked
 from bnlab.inputs import Array
 from bnlab.words import Note
@@ -23,8 +23,8 @@ Outputs = list[list[Array]]  # for each output, its value in each case
 class Diagnosis:
     """`causes` holds what was found, and `wrong` the positions of the outputs left unexplained.
 
-    `local` holds the learner's variables in the first of the `cases`. If the source is known,
-    `worked` holds every number that they work out there, and `places` their lines.
+    `local` holds the learner's variables in the first of the `cases`. If the `source` is known,
+    `worked` holds every number that they work out there.
     """
 
     def __init__(
@@ -35,9 +35,9 @@ class Diagnosis:
         results: Outputs,
         local: dict[str, Array],
         worked: Worked | None,
-        places: Sequence[Place],
+        source: Source | None,
     ) -> None:
-        self.exercise, self.cases, self.places = exercise, cases, places
+        self.exercise, self.cases, self.source, self.worked = exercise, cases, source, worked
         self.yours, self.rights = _by_output(results), self._outputs_of(exercise.right)
         self.wrong = [i for i, y in enumerate(self.yours) if not all_agree(y, self.rights[i])]
         self.causes: list[Note] = []
@@ -168,8 +168,14 @@ class Diagnosis:
 
     def _shown(self, found: Found) -> Cause:
         cause = found.cause(self.exercise.reference)
-        cause.place_is = "where it shows"
-        return cause.at(self.places[found.line - 1]) if found.line else cause
+        if not (self.source and self.worked):
+            return cause
+        cause.place_is, cause.is_doubtful = "where it shows", found.is_doubtful
+        zero = self.worked.first_zero(self.source.text)
+        if zero and cause.kind == f"{LEFT_OUT}: or 0":
+            number = self.source.places[zero[0] - 1].number
+            cause.more = Note("comes to 0", number=number, part=zero[1]), *cause.more
+        return cause.at(self.source.places[found.line - 1]) if found.line else cause
 
 
 def _by_output(by_case: Outputs) -> Outputs:

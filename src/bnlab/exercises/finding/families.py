@@ -29,7 +29,8 @@ FAMILIES = {
     "root missing | sum missing | math for np | np. missing | method not called | not a function "
     "| no such attribute | wrong keyword | wrong arguments | square brackets for a call | whole "
     "numbers only | mean for sum in {step} | sum for mean in {step} | median in {step} | largest "
-    "value in {step} | wrong base | variance for standard deviation | standard deviation for "
+    "value in {step} | wrong base | {function} twice in {step} "
+    "| variance for standard deviation | standard deviation for "
     "variance | root taken twice | square for a root | extra root in {step} | extra sum in {step} "
     "| extra mean in {step} | sum left out of {step} | average left out of {step} | absolute "
     "value in {step} | sign lost in {step} | {function} left out of {step} | eps as a floor | "
@@ -117,7 +118,7 @@ def _families(pattern: str) -> set[str]:
 def is_mechanical(cause: Cause) -> bool:
     """Whether it is a slip in Python or in a loop, which the steps of the math know nothing of."""
     of_names = {"undefined name", "notebook variable {variable}", "function hidden"}
-    of_names |= {"unpacked in another order", "old value lost"}
+    of_names |= {"unpacked in another order", "old value lost", "value not returned"}
     is_in_python = {cause.kind, cause.pattern} & (IN_PYTHON | PLAIN | of_names)
     return bool(is_in_python) or "loop" in families(cause)
 
@@ -155,13 +156,16 @@ def reconciled(
         is_needless = is_mechanical(edit) or any(see in cause.more for cause in told)
         placed = [_told_with(slip, edit) for slip in same]
         for cause in placed or [edit if is_needless else edit.then(see)]:
-            cause.place_is = "one of several" if edit.pattern in MISSING else "the slip"
+            is_open = edit.pattern in MISSING or edit.kind == "wrong sign: whole"
+            cause.place_is = "one of several" if is_open else "the slip"
             told.append(cause)
     return sorted(told, key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
 
 
 def _told_with(slip: Cause, edit: Cause) -> Cause:
     """The slip, at the edit's line. Only the edit can say how the code is written."""
+    if slip.phrase and edit.pattern in MISSING:
+        return slip  # the edit may only make up for it, in any line
     placed = slip.at(*edit.places, mended=edit.mended)
     if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
         placed.more = Note(edit.kind, **edit.facts), *slip.more

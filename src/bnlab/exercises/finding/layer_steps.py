@@ -99,6 +99,7 @@ def _train_beside(made: type, right: type, neighbour: Any) -> None:
         earlier = [np.copy(ours.gamma.grad), np.copy(ours.beta.grad)]
         dx = [layer.backward(dy.copy()) for layer in pair]
         _same(dx, Cause("dx wrong in a later step", number=step))
+        _same([layer.running_mean for layer in pair], Cause("backward updates the statistics"))
         for name, before in zip(("gamma", "beta"), earlier, strict=True):
             grads = [np.asarray(getattr(layer, name).grad) for layer in pair]
             if step > 1 and agree(grads[0], grads[1] + before):

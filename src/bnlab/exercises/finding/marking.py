@@ -40,7 +40,7 @@ class Marking:
         passed: tuple[Test, ...] = (),
     ) -> None:
         self.exercise, self.source, self.adapt, self.passed = exercise, source, adapt, passed
-        function, self._places = adapt(given), source.places if source else ()
+        function = adapt(given)
         self.cases = [
             case
             for case in cases()
@@ -87,9 +87,9 @@ class Marking:
             results = [self.attempts[each].outputs for each in ran]
             values = [each.values for each in ran]
             test = Test(exercise, values[0], self.adapt)
-            worked, places = test.worked(self.source) if self.source else None, self._places
+            worked = test.worked(self.source) if self.source else None
             diagnosis = Diagnosis(
-                exercise, self.function, values, results, self.watcher.locals, worked, places
+                exercise, self.function, values, results, self.watcher.locals, worked, self.source
             )
             found, wrong = diagnosis.causes, diagnosis.wrong
             if wrong and not found:
@@ -98,6 +98,9 @@ class Marking:
             found, wrong, hint = [], [], []
         if mended := self._by_mending(failed, found, is_explained=bool(found) and not wrong):
             return self._show(failed[:1], [], causes + mended, [], is_mended=True)
+        sure = [each for each in found if not (isinstance(each, Cause) and each.is_doubtful)]
+        if sure and sure != found:
+            found = [*sure, Note("more to find")]
         causes = (left_over or self._borrowed(sure_only=bool(found))) + causes + found
         return self._show(failed, wrong, causes, hint)
 
@@ -135,8 +138,9 @@ class Marking:
         is_mended: bool = False,
     ) -> Finding:
         """Add the first input on which it stops, or on which an unexplained output is wrong."""
-        exercise, first = self.exercise, self.exercise.arguments[0]
+        exercise = self.exercise
         for case in failed:
+            first = max(exercise.arguments, key=lambda name: np.ndim(case.values[name]))
             done = self.attempts[case]
             given = {"argument": first, "shape": np.shape(case.values[first])}
             if done.untouched:
@@ -196,7 +200,8 @@ class Marking:
         return Cause("input changed" + ": second name" * bool(named), argument=name).at(*named)
 
     def _first_line(self, pattern: str) -> list[Place]:
-        return [place for place in self._places if re.search(pattern, place.line)][:1]
+        places = self.source.places if self.source else ()
+        return [place for place in places if re.search(pattern, place.line)][:1]
 
     def _order_that_works(self, function: Function) -> Function | None:
         """For arguments under other names, such as a, b and c: try them in every order."""

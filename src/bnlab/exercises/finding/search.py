@@ -36,6 +36,7 @@ class Found(NamedTuple):
     feeds: frozenset[str] = frozenset()
     is_rival: bool = False  # it gives the same numbers as the slip before it
     node: str = ""
+    is_doubtful: bool = False  # as in Cause
     line: int = 0  # of the twin, where its numbers first appear
 
     def cause(self, equations: Note) -> Cause:
@@ -117,14 +118,17 @@ class Search:
         changes = {each.node: each.slip.expression for each in found.slips if each.node}
         case = found.variant.given(self.cases[0])
         said = signs(found.variant.program, case, changes, output, self.worked)
-        slips, unseen = [], 0
+        slips, unseen, are_several = [], 0, sum(bool(each.slip.kind) for each in found.slips) > 1
         for each in found.slips:
             sign, line = said.get(each.node, (Sign.FOR, 0))
-            if sign is Sign.AGAINST and each.slip.kind:
+            is_of_brackets = sign is Sign.MISSED and each.slip.kind.startswith(BRACKET_SLIPS[0])
+            if is_of_brackets or (sign is Sign.AGAINST and each.slip.kind):
                 return None
             if sign is not Sign.HARMLESS:
-                slips.append(each._replace(line=0 if each.slip.kind.startswith(FACTOR) else line))
-            unseen += sign is Sign.NONE and _leaves_numbers(each.slip)
+                is_doubtful = are_several and sign is not Sign.FOR and not _is_unused(each.slip)
+                line = 0 if each.slip.kind.startswith(FACTOR) else line
+                slips.append(each._replace(line=line, is_doubtful=is_doubtful))
+            unseen += sign is Sign.MISSED and bool(each.slip.kind)
         return found._replace(slips=slips) if unseen < 2 else None
 
     @np.errstate(all="ignore")
@@ -205,10 +209,9 @@ class Search:
         return None
 
 
-def _leaves_numbers(slip: Slip) -> bool:
-    """What is only left out gives no value of its own."""
-    is_left_out = slip.kind.startswith((LEFT_OUT, "{argument} ignored"))
-    return bool(slip.kind) and not (is_left_out or isinstance(slip.expression, str))
+def _is_unused(slip: Slip) -> bool:
+    """Whether it only leaves something out, which leaves no numbers behind."""
+    return slip.kind.startswith((LEFT_OUT, "{argument} ignored"))
 
 
 def _ignores(name: str, program: Program, case: Inputs, changes: Any, output: str) -> bool:

@@ -191,7 +191,8 @@ class Slipper:
         match op, self._inside(b):
             case "/", ("*" | "+" | "-" as inner, p, q):
                 out = (inner, ("/", a, p), q)
-                yield Slip(out, "brackets in {step}: divisor", COMMON, term=self.term(q))
+                kind = "brackets in {step}: divisor" + " times" * (inner == "*")
+                yield Slip(out, kind, COMMON, term=self.term(q))
             case "*", ("mean" | "sum" as reduction, operand, axes):
                 within = (reduction, ("*", a, operand), axes)
                 yield Slip(within, "brackets in {step}: inside", 1.2, factor=A, term=B)
@@ -309,6 +310,8 @@ class Slipper:
             yield Slip(a, "flipped sign in {step}: minus", COMMON)
             return
         yield Slip(a, "{function} left out of {step}", COMMON, function=op)
+        if op == "tanh":
+            yield Slip((op, (op, a)), "{function} twice in {step}", 1.2, function=op)
         for base in ("2", "10") if op == "log" else ():
             yield Slip((f"log{base}", a), "wrong base", COMMON, base=base)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bnlab.exercises.finding.combinations import Inputs, same
 from bnlab.exercises.formulas import Program, needed_for, run
-from bnlab.exercises.running.worked import Worked, numbers
+from bnlab.exercises.running.worked import Numbers, Worked, numbers
 from bnlab.inputs import Array
 
 
@@ -13,7 +13,8 @@ class Sign(Enum):
     """What the learner's numbers say of one slip."""
 
     FOR = auto()  # they have a value that only this slip gives
-    NONE = auto()
+    NONE = auto()  # it gives no value of its own on the way
+    MISSED = auto()  # it gives some, and they have none of those
     AGAINST = auto()  # they have its step as it would be without it
     HARMLESS = auto()  # alone, it would leave the result right
 
@@ -26,11 +27,14 @@ def signs(
     slipped, right = run(program, case, changes), run(program, case)
     needed = [name for name in program if name in needed_for(output, program)]
 
-    def is_worked(value: Array, others: Inputs) -> bool:
-        """Whether they have it, and it is not one of the `others`, or their result."""
+    def own(value: Array, others: Inputs) -> list[Numbers]:
+        """The forms in which they might have it, unless it is one of `others`, or their result."""
         known = numbers(slipped[output]).union(*(numbers(others[name]) for name in needed))
         forms = [numbers(form) - known for form in (value, -value, 1 / value)]
-        return bool(forms[0]) and any(2 * len(form & seen) > len(form) for form in forms)
+        return forms if forms[0] else []
+
+    def is_worked(forms: list[Numbers]) -> bool:
+        return any(2 * len(form & seen) > len(form) for form in forms)
 
     def sign(node: str) -> Sign:
         if same(run(program, case, {node: changes[node]})[output], right[output]).all():
@@ -38,9 +42,13 @@ def signs(
         without = run(program, case, {k: new for k, new in changes.items() if k != node})
         later = [name for name in needed if node in needed_for(name, program)]
         step = next(name for name in later if program[name].called)
-        if any(is_worked(slipped[name], without) for name in later[: later.index(step) + 1]):
+        spoilt = later[: later.index(step) + 1]
+        traces = [form for name in spoilt for form in own(slipped[name], without)]
+        if is_worked(traces):
             return Sign.FOR
-        return Sign.AGAINST if step != output and is_worked(without[step], slipped) else Sign.NONE
+        if step != output and is_worked(own(without[step], slipped)):
+            return Sign.AGAINST
+        return Sign.MISSED if traces else Sign.NONE
 
     def line(node: str) -> int:
         earlier = (slipped[name] for name in needed_for(node, program) - {node})

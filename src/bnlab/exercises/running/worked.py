@@ -50,6 +50,15 @@ class Worked(ast.NodeTransformer):
         given: list[Any] = [node, *map(ast.Constant, position(node))]
         return ast.copy_location(ast.Call(ast.Name(NOTE, ast.Load()), given, []), node)
 
+    def first_zero(self, text: str) -> tuple[int, str] | None:
+        """The line and the text of the first part that is worked out, and comes to 0."""
+        lines = text.encode().split(b"\n")
+        for at in (at for at in self.parts if at not in self.not_zero and at not in self._read):
+            part = lines[at[0] - 1][at[1] : at[3]].decode() if at[0] == at[2] else ""
+            if part and "zeros" not in part:
+                return at[0], part
+        return None
+
     def first_line(self, some: Numbers) -> int:
         """The line that first works out most of these numbers, or 0. A helper only obeys."""
         found = (at for at, own in self.parts.items() if 2 * len(some & own) > len(some))

@@ -60,7 +60,8 @@ def _places(note: Note, exercise: str, quoted: set[Place]) -> Iterator[Note]:
         kind = "line" if place.function == exercise else "line: of a function"
         kind = kind if note.place_is == "the slip" else f"line: {note.place_is}"
         kind = "line: too" if k else kind
-        yield Note("line: again" if place in quoted else kind, **place._asdict())
+        if not (k and place in quoted):
+            yield Note("line: again" if place in quoted else kind, **place._asdict())
         quoted.add(place)
         if note.mended and not k:
             yield Note("mended", line=note.mended)

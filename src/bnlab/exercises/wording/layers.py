@@ -37,6 +37,8 @@ LAYERS: Phrases = {
     "gradients add up": "`self.{array}.grad` adds up over the steps. Set it with `=`, not `+=`.",
     "evaluation updates the statistics": "You update the running statistics with `training=False` "
     "too. Equation (5.4) only reads them.",
+    "backward updates the statistics": "The running statistics change during `backward`. They "
+    "should move once for each batch, in `forward`.",
     "output wrong in a later step": "On a new layer, the output is right. In step {number} of "
     "training it is not, so something that it reads is left over from an earlier call.",
     "{array} wrong in a later step": "On a new layer, `{array}` is right. In step {number} of "

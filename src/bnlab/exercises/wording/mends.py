@@ -33,11 +33,11 @@ MENDS: Phrases = {
     "`{near}`?",
     "no such attribute: in np": "An array has no method `{attribute}`. It is a function: "
     "`np.{near}(...)`.",
-    "no such attribute: other name": "What other languages or libraries call `{old}` is `{near}` "
-    "here.",
+    "no such attribute: other name": "NumPy and Python have another name for `{old}`: `{near}`.",
     "no such attribute: len": "There is no `.{attribute}` here. A length is given by `len(...)`.",
     "np. missing: largest": "Python's `{function}` compares single numbers, and is given an array.",
     "extra option": "`{old}` does not belong in this call of `{function}`.",
+    "extra option: weights": "`mean` takes no weights. `np.average` does.",
     "extra option: unknown": "`{function}` has no option called `{old}`.",
     "wrong arguments: given twice": "A method already has the array before its dot. In the "
     "brackets of `{function}`, `{old}` is given once more.",
@@ -62,17 +62,19 @@ MENDS: Phrases = {
     "as one tuple. Give each a name.",
     "wrong shape: other size": "The new shape does not hold as many numbers as the old one. Its "
     "lengths must multiply to the same count.",
-    "sum missing: one number": "`{function}` takes one number, and is given a whole array. Its "
-    "terms have not been brought together.",
+    "sum missing: one number": "`{function}` takes one number, and is given a whole array. "
+    "Either its terms have not been brought together, or the `{function}` does not belong here.",
     "shape not in brackets": "NumPy takes a shape as one argument, in brackets of its own, as in "
     "`np.zeros((3, 4))`.",
     "shape for a size": "`{old}` holds the lengths of all the axes. Pick one with an index.",
-    "list for an array": "A Python list cannot do arithmetic as an array does. Turn it into one "
+    "list for an array": "A Python list cannot do here what an array does. Turn it into one "
     "with `np.array(...)`.",
     "whole numbers only": "An array of whole numbers drops the decimals of whatever is put into "
     "it.",
     "one row many times": "`{old}` holds the same row many times, so a change to one row changes "
     "them all.",
+    "one row many times: appended": "`append` does not copy `{old}`. Every turn puts in the same "
+    "list, and later turns change it.",
     "two names for one array": "Giving `{old}` a second name does not copy it. A change under one "
     "name changes both.",
     "two names for one array: chain": "`{old}` makes one array with two names. A change under one "
@@ -87,8 +89,8 @@ MENDS: Phrases = {
     "function. A product needs its `*`, and an index takes square brackets.",
     "function hidden": "Your variable `{variable}` hides Python's function of that name. Give the "
     "variable another name.",
-    "comma for an operator": "`{function}` works on one array, and the comma in `{old}` gives it "
-    "two. An operator belongs in its place.",
+    "comma for an operator": "The commas in `{old}` give `{function}` more arrays than it takes. "
+    "Terms are joined by operators.",
     "not a function: size": "An array's `size` counts all its numbers. The length of one axis is "
     "in its `shape`.",
     "undefined name: capital": "Python writes `{old}` with one capital letter, the first.",
@@ -100,6 +102,7 @@ MENDS: Phrases = {
     "`return` it.",
     "square brackets for grouping": "The square brackets in `{old}` make a list. Round ones group "
     "a sum or a difference.",
+    "value not returned: none": "`{function}` ends without a `return`, so its caller gets None.",
     "value not returned": "`{function}` does not return all that its caller needs.",
     "wrong arguments: call": "The call does not match the definition, which is "
     "`{function}({arguments})`.",
@@ -115,6 +118,8 @@ MENDS: Phrases = {
     "undefined name": "Nothing is called `{variable}` at that point. A function knows only its "
     "arguments, and the names that it has given a value.",
     "undefined name: too early": "This line reads `{variable}`, which has no value yet.",
+    "undefined name: key": "Nothing has been stored under the key `{key}`. Compare it with the key "
+    "that you stored under.",
     "undefined name: library": "Nothing is called `{old}` here. The lessons import NumPy as `np`.",
     "undefined name: self": "`self` exists only in the methods of a class. This function gets its "
     "values as arguments.",
@@ -126,7 +131,7 @@ MENDS: Phrases = {
     "`keepdims=True` keeps that axis, with length 1.",
     "keepdims too many": "`keepdims=True` leaves an axis of length 1 that is not wanted here.",
     "axis to add": "NumPy matches axes from the last one backwards, so `{old}` meets the wrong "
-    "one. Each `None` in an index adds an axis of length 1.",
+    "one. An axis of length 1 is added with `None`, as in `a[:, None]`.",
     "axis to add: T": "`.T` does nothing to an array with one axis. `[:, None]` makes it a column.",
     # Loops and indices
     "loop skips the first": "The loop skips its first turn. Python counts from 0.",
@@ -150,8 +155,8 @@ MENDS: Phrases = {
     "loop's first turn. Indent it less.",
     "inside the loop": "This line stands inside the loop, so it runs in every turn. It should run "
     "once, after the loop.",
-    "outside the loop": "This line stands after the loop, so it runs only once. It should run in "
-    "every turn.",
+    "outside the loop": "This line stands after the loop above it, so it sees only the last turn. "
+    "It should run in every turn.",
     "outside the if": "This line stands after the `if`, so it runs whether the condition holds or "
     "not.",
     "inside the if": "This line stands inside the `if`, so it runs only when the condition holds.",
@@ -211,6 +216,8 @@ MENDS: Phrases = {
     "row. It lacks an index.",
     "index missing: stored": "This line stores into all of `{old}` in every turn. It lacks the "
     "index of this turn's place.",
+    "wrong index: through": "`{old}` takes the counter itself as its index, and `{variable}` is "
+    "never used.",
     "wrong index: from 1": "The index {old} is one too high. Python counts from 0.",
     "count for a position": "`{old}` counts the groups. It is not the place at which its group "
     "begins.",

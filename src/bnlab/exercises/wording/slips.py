@@ -23,7 +23,7 @@ SLIPS: Phrases = {
     "extra mean in {step}": "In {step}, you take one mean too many, {way}.",
     "extra {term} in {step}: *": "{step} is multiplied by {term} once too often.",
     "extra {term} in {step}: /": "{step} is divided by {term} once too often.",
-    "extra {term} in {step}: +": "{step} is raised by {term} once too often.",
+    "extra {term} in {step}: +": "{step} has {term} added to it once too often.",
     "{step} upside down": "{step} is upside down: you have 1 over it.",
     "{step} upside down: fraction": "In {step}, a fraction is upside down.",
     # Signs and operations
@@ -34,7 +34,9 @@ SLIPS: Phrases = {
     "flipped sign in {step}: minus": "{step} has the wrong sign. Count its minus signs.",
     "{term} left out of {step}": "{step} leaves out {term}.",
     "{term} left out of {step}: or 0": "{step} leaves out {term}, or yours comes out as 0.",
+    "comes to 0": "In line {number}, `{part}` is 0, and so is whatever you multiply by it.",
     "{function} left out of {step}": "In {step}, the {function} is left out.",
+    "{function} twice in {step}": "You take the {function} of what is already a {function}.",
     "wrong base": "In {step}, your logarithm has base {base}.",
     "wrong operation in {step}: * for +": "In {step}, you multiply by {term}, but it is a term of "
     "a sum.",
@@ -52,6 +54,8 @@ SLIPS: Phrases = {
     "the whole sum or difference.",
     "brackets in {step}: divisor": "In {step}, you divide by only the first part of the divisor. "
     "The rest stands outside the fraction.",
+    "brackets in {step}: divisor times": "In {step}, a part of the divisor multiplies, where it "
+    "should divide.",
     "brackets in {step}: inside": "In {step}, {factor} has slipped inside {term}.",
     "brackets in {step}: wide power": "In {step}, the power takes in {term} too.",
     "brackets in {step}: short power": "In {step}, the power applies only to {term}.",

@@ -76,6 +76,7 @@ TERMS: Phrases = {
     "the weight 1 − momentum": "the weight 1 − `momentum`",
     "the zeroed sequences": "the zeroed sequences",
     "what tanh receives": "the input of tanh",
+    "γ": "the whole factor of x̂",
     "x minus its mean": "x minus its mean, though RMS norm does not centre",
     "the variance: RMS norm": "the variance, which centres first",
     # Ways

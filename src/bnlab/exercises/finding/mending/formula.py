@@ -159,7 +159,7 @@ def _reshaped(code: Code, node: Node, array: Node) -> Edits:
     """A row of numbers that is given axes of length 1 gets too many or too few."""
     for count in range(4):
         new = f"{code.whole(array)}.reshape(-1{', 1' * count})"
-        yield code.edit("wrong shape: axes of 1", LIKELY, node, new, count)
+        yield code.edit("wrong shape: axes of 1", 0.9 * LIKELY, node, new, count)
 
 
 def _axes(code: Code) -> list[str | None]:
@@ -331,7 +331,8 @@ def _missing(code: Code, node: Node) -> Edits:
         for new in (f"2 * {old}", f"{old} / 2"):
             yield code.edit("term missing: constant", POSSIBLE, node, new)
         yield code.edit("term missing: count", POSSIBLE, node, f"{old} / {count}")
-    if is_result:
-        yield code.edit("wrong sign: whole", 1.1 * LIKELY, node, f"-{old}")
+    stored = getattr(code.parent[node], "targets", [node])[0]
+    if is_result and type(code.values.get(code.of(stored))) is not int:
+        yield code.edit("wrong sign: whole", 1.2 * LIKELY, node, f"-{old}")
         for function in ("sum", "mean"):
             yield code.edit("sum missing", POSSIBLE, node, f"np.{function}({old}, axis=0)")

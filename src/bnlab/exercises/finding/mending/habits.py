@@ -20,7 +20,7 @@ NAMES |= {"permute": "transpose", "t": "transpose", "avg": "mean", "average": "m
 NAMES |= {"variance": "var", "stdev": "std", "sd": "std", "norm": "linalg.norm", "pow": "power"}
 NAMES |= {"repmat": "tile", "unsqueeze": "expand_dims", "mm": "matmul"}
 OPTIONS = {"dim": "axis", "axes": "axis", "keepdim": "keepdims", "keep_dims": "keepdims"}
-OPTIONS |= {"correction": "ddof", "weight": "weights"}
+OPTIONS |= {"correction": "ddof", "weight": "weights", "df": "ddof", "dof": "ddof"}
 
 
 def of(code: Code, node: Node) -> Edits:
@@ -45,9 +45,10 @@ def of(code: Code, node: Node) -> Edits:
 def _function(code: Code, node: Node) -> Edits:
     name, end = called(node), code.span(node.func)[1]
     new, given = NAMES.get(name, name), [*map(code.of, node.args + node.keywords)]
-    if name in code.values or f"def {name}(" in code.text:
+    is_bare = isinstance(node.func, ast.Name)
+    if name in code.functions or (is_bare and name in code.names_at(node)):
         return
-    if isinstance(node.func, ast.Name) and (name in NAMES or hasattr(np, name)):
+    if is_bare and (name in NAMES or hasattr(np, name)):
         yield code.edit("np. missing", SURE, node.func, f"np.{new}", "np", function=new)
     elif is_method(node) and hasattr(np, new.partition(".")[0]) and not _is_a_method(new):
         call = f"np.{new}({', '.join([code.of(node.func.value), *given])})"
@@ -68,6 +69,9 @@ def _options(code: Code, node: Node) -> Edits:
         value = code.of(word.value)
         if right := OPTIONS.get(word.arg):
             yield code.edit("wrong keyword", SURE, word, f"{right}={value}", right)
+        elif word.arg == "weights" and name == "mean":
+            end = code.span(node.func)[1]
+            yield code.edit("extra option: weights", SURE, (end - len(name), end), "average")
         elif word.arg == "unbiased":
             yield code.edit("wrong keyword", SURE, word, f"ddof={int(value == 'True')}", "ddof")
         elif word.arg not in ("axis", "keepdims", "dtype") and name not in ("var", "std"):

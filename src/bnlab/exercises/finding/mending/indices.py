@@ -54,6 +54,16 @@ def of(code: Code, node: Node) -> Edits:
                     yield code.edit(kind, 0.9 * LIKELY, node, new, code.of(index))
                 if type(number := getattr(index, "value", None)) is int and number > 0:
                     yield code.edit("wrong index: from 1", SURE, index, str(number - 1), name)
+            unused = code.arguments - code.read if code.of(index) in counters else ()
+            for table in sorted(unused):
+                yield code.edit(
+                    "wrong index: through",
+                    LIKELY,
+                    index,
+                    f"{table}[{code.of(index)}]",
+                    old=code.of(node),
+                    variable=table,
+                )
             for part, counter in ((p, c) for p in parts for c in counters if c != code.of(p)):
                 if not name.endswith("shape") and not isinstance(part, ast.Slice):
                     alike = code.of(part), counter, name.count("[") + len(parts), len(own or ())

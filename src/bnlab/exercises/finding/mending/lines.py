@@ -61,7 +61,9 @@ def of(code: Code, node: Node) -> Edits:
         target = node.targets[0] if isinstance(node, ast.Assign) else node.target
         if isinstance(target, ast.Name) and code.names_at(node):
             yield from _replaced(code, node, target.id)
-        if isinstance(node, ast.Assign) and not any(type(n) in LOOPS for n in code.above(node)):
+        if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add):
+            yield code.edit("+= for =", LIKELY, code.operator(node), "", "=")
+        elif isinstance(node, ast.Assign) and not any(type(n) in LOOPS for n in code.above(node)):
             new = f"{code.of(target)} += {code.of(node.value)}"
             yield code.edit("= for +=", LIKELY, node, new, "+=", variable=code.of(target))
 
@@ -73,17 +75,18 @@ def _goes_on(code: Code, line: Node) -> bool:
 def _choice(code: Code, choice: Node, following: list[Node]) -> Edits:
     """Change the condition of an `if`, move what follows into it, or move its last line out."""
     by = choice.body[0].col_offset - choice.col_offset
+    ran = *code.span(choice.test), code.of(choice.test)  # even where the line itself has not
     for new in ("True", f"not ({code.of(choice.test)})"):
         yield code.edit("wrong condition", LIKELY, choice.test, new, new[:3])
     for last in choice.orelse[1:][-1:]:
-        yield Edit("inside the if: else", 0.8 * LIKELY, code.indented(last, last, -by))
+        yield Edit("inside the if: else", 0.8 * LIKELY, (*code.indented(last, last, -by), ran))
     if choice.orelse:
         return
     for k, last in enumerate(following[:2]):
         cost = 0.8 * LIKELY + 0.1 * k
         yield Edit("outside the if", cost, code.indented(following[0], last, by))
     for last in choice.body[1:][-1:]:
-        yield Edit("inside the if", 0.8 * LIKELY, code.indented(last, last, -by))
+        yield Edit("inside the if", 0.8 * LIKELY, (*code.indented(last, last, -by), ran))
 
 
 def _replaced(code: Code, line: Node, name: str) -> Edits:
@@ -115,4 +118,4 @@ def _result(code: Code, helper: Node, last: Node) -> Edits:
             yield code.edit("value not returned", POSSIBLE, last, new, function=helper.name, old="")
         elif not isinstance(last, ast.Return) and last.lineno == last.end_lineno:
             new = f"{code.of(last)}\n{' ' * last.col_offset}return {name}"
-            yield code.edit("value not returned", LIKELY, last, new, function=helper.name)
+            yield code.edit("value not returned: none", LIKELY, last, new, function=helper.name)

@@ -42,8 +42,6 @@ def of(code: Code, node: Node) -> Edits:
                 else:
                     new = f"{code.of(target)} += {code.of(value)}"
                     yield code.edit("total overwritten", 0.9 * LIKELY, node, new, "+=")
-            case ast.AugAssign(target, ast.Add(), value):
-                yield code.edit("+= for =", LIKELY, node, f"{code.of(target)} = {code.of(value)}")
             case ast.Break():
                 for new in ("pass", "continue"):
                     yield code.edit("loop left early", SURE, node, new)
@@ -123,6 +121,7 @@ def _start(code: Code, loop: Node) -> Edits:
     for each in code.nodes:
         if not isinstance(each, ast.Assign):
             continue
+        yield from _one_of_several(code, loop, each)
         if (name := code.of(each.targets[-1])) not in changed:
             continue
         if name in map(ast.unparse, ast.walk(each.value)):
@@ -156,6 +155,21 @@ def _start(code: Code, loop: Node) -> Edits:
             yield Edit(
                 "total never reset", SURE if is_used else LIKELY, changes, {"variable": name}, loop
             )
+
+
+def _one_of_several(code: Code, loop: Node, line: Node) -> Edits:
+    """A total is started with others, as in `a, b = [], []`, and never again."""
+    pairs = zip(
+        *(getattr(side, "elts", []) for side in (line.targets[0], line.value)), strict=False
+    )
+    start, indent = code.span(loop.body[0])[0], " " * loop.body[0].col_offset
+    for name, zero in ((code.of(a), code.of(b)) for a, b in pairs if line.lineno < loop.lineno):
+        if name in _totals(loop):
+            changes = (
+                (*code.span(line), code.of(line)),
+                (start, start, f"{name} = {zero}\n{indent}"),
+            )
+            yield Edit("total never reset", 0.8 * LIKELY, changes, {"variable": name}, loop)
 
 
 def _used_again(code: Code, loop: Node, name: str, zero: str) -> Edits:

@@ -53,6 +53,7 @@ def _unfit(trial: Trial) -> set[str]:
     # After other edits of shapes, a last reshape would make almost any of them pass.
     kinds = {"wrong shape: not put back"} if trial.causes else set()
     error = trial.done.crash and trial.done.crash.error
+    kinds |= {"+= for ="} if error else set()
     if isinstance(error, TypeError | AttributeError | NameError | LinAlgError):
         return kinds | REMOVALS
     return kinds if isinstance(error, IndexError) else kinds | OF_SIZES

@@ -20,6 +20,7 @@ from bnlab.nn import Parameter
 
 MAKERS = {"zeros", "ones", "empty"}
 JOINERS = {"array", "stack", "vstack", "hstack", "column_stack", "concatenate"}
+GROUPING = ast.BinOp, ast.Attribute
 NOT_CALLED = {"shape", "T", "size", "ndim", "value", "grad"}
 
 
@@ -31,7 +32,7 @@ def of(code: Code, node: Node) -> Edits:
             yield from _call(code, node)
         case ast.Return(ast.Call(args=[ast.List() as parts]) as call) if called(call) == "array":
             yield code.edit("results in one array", SURE, call, code.of(parts)[1:-1])
-        case ast.List([ast.BinOp() as inner]) if isinstance(code.parent[node], ast.BinOp):
+        case ast.List([ast.BinOp() as inner]) if type(code.parent[node]) in GROUPING:
             yield code.edit("square brackets for grouping", SURE, node, f"({code.of(inner)})", "[]")
         case ast.List([ast.Constant(int()), _, *_]):
             yield code.edit("list for a tuple", SURE, node, f"({code.of(node)[1:-1]})", "tuple")
@@ -42,8 +43,9 @@ def of(code: Code, node: Node) -> Edits:
             for options in ("axis=0", "axis=1, keepdims=True"):
                 new = f"{code.of(node)}({options})"
                 yield code.edit("method not called: with an axis", SURE, node, new, options)
-        case ast.Attribute(_, "shape") if isinstance(
-            code.parent[node], ast.Assign | ast.BinOp | ast.Call
+        case ast.Attribute(_, "shape") if (
+            isinstance(code.parent[node], ast.Assign | ast.BinOp | ast.Call)
+            and called(code.parent[node]) != "reshape"
         ):
             for axis in (0, 1):
                 yield code.edit("shape for a size", SURE, node, f"{code.of(node)}[{axis}]")
@@ -108,12 +110,18 @@ def _call(code: Code, node: Node) -> Edits:
         new = f"{code.whole(node.func)} * ({inside})"
         yield code.edit("not a function: product", SURE, node, new, "*")
         yield code.edit("round brackets for an index", SURE, node, f"{function}[{inside}]", "[")
-    takes_one = getattr(getattr(np, name, None), "nin", 0) == 1 or name in REDUCTIONS
-    if takes_one and len(given) == 2 and not is_method(node) and not given[1].isdigit():
-        both = code.wide_span(node.args[0])[0], code.wide_span(node.args[1])[1]
+    takes = getattr(getattr(np, name, None), "nin", 1 if name in REDUCTIONS else len(given))
+    if len(given) > takes and not is_method(node) and not given[-1].isdigit():
         for sign in "+-*/":
             new = f" {sign} ".join(map(code.whole, node.args))
-            yield code.edit("comma for an operator", SURE, both, new, function=name)
+            options = "".join(f", {code.of(word)}" for word in node.keywords)
+            is_a_sum = name in ("sum", "add") and sign == "+"
+            new = f"({new})" if is_a_sum else f"{function}({new}{options})"
+            facts = {"function": name, "old": ", ".join(given)}
+            yield code.edit("comma for an operator", SURE, node, new, **facts)
+    if name == "shape" and not is_method(node):
+        for axis in (0, 1):
+            yield code.edit("shape for a size", SURE, node, f"{code.of(node)}[{axis}]")
     if name == "len" and (type(code.values.get(inside)) is int or ".shape[" in inside):
         yield code.edit("length of a number", SURE, node, inside, "len", variable=inside)
     if name in REDUCTIONS and len(axes := [a for a in node.args if code.of(a).isdigit()]) > 1:
@@ -150,7 +158,9 @@ def _variable(code: Code, node: Node) -> Edits:
         yield code.edit(
             "self. missing", 1.2 * SURE, node, own, (text, is_stored(node)), variable=text
         )
-    if type(value) is list and not is_stored(node):
+    if type(value) is list and called(code.parent[node]) == "append":
+        yield code.edit("one row many times: appended", SURE, node, f"list({text})")
+    elif type(value) is list and not is_stored(node):
         yield code.edit("list for an array", 1.4 * SURE, node, f"np.array({text})", "list")
     if (
         type(value) is np.ndarray

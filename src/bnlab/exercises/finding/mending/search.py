@@ -26,8 +26,10 @@ BUDGETS = 200_000, 420_000, 500_000
 FOLLOWED = 4  # of the edits that came nearest
 
 # Their mended lines are not shown: they would give the math away, or one line is not the mend.
-NOT_SHOWN = {"method not called: with an axis", "wrong index", "total overwritten: no total"}
-GUESSES = {"undefined name", "notebook variable {variable}"}  # at which name was meant
+NOT_SHOWN = {"method not called: with an axis", "total overwritten: no total"}
+NOT_SHOWN |= {"wrong index", "wrong index: through"}
+# These get past a crash by a guess at what was meant.
+GUESSES = {"undefined name", "notebook variable {variable}", "extra option"}
 UNHOOK = {"extra index", "wrong index", "wrong name"}  # these can take a loop's variable out of use
 
 
@@ -80,7 +82,7 @@ class Mending:
         if sum(trial.right) > sum(start.right) and all(np.less_equal(start.right, trial.right)):
             return self._passes_the_rest(trial)
         is_likely = cause.pattern in IN_PYTHON and (cause.ends_a_crash or trial.cost <= SURE)
-        is_likely = is_likely or cause.kind == "wrong index"
+        is_likely = is_likely or cause.kind in ("wrong index", "loop of the wrong length")
         return is_likely and self.steps.are_one_slip_from(trial.done.outputs)
 
     def _one_more(self, followed: list[Trial], budget: float) -> tuple[list[Trial], list[Trial]]:
