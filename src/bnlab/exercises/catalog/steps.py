@@ -100,6 +100,10 @@ def wrong_updates(arguments: Function) -> list[Mistake]:
         corrected = x.var(0, ddof=1) * len(x) / (len(x) - 1)
         return updated(mean, var, x, new)[0], (1 - new) * var + new * corrected
 
+    def whole(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
+        new_mean, new_var = updated(mean, var, x, new, ddof=0)
+        return new_mean, new_var * len(x) / (len(x) - 1)
+
     def by_roots(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
         root = (1 - new) * np.sqrt(var) + new * x.std(0, ddof=1)
         return updated(mean, var, x, new)[0], root**2
@@ -116,6 +120,12 @@ def wrong_updates(arguments: Function) -> list[Mistake]:
             "The batch's variance gets its correction twice. One that divides by m − 1 already has "
             "it. See equation (5.3).",
             lambda *given: twice(*arguments(*given)),
+        ),
+        Mistake(
+            "old variance corrected",
+            "Your correction scales the old running variance too. It belongs to the batch's "
+            "variance alone. See equation (5.3).",
+            lambda *given: whole(*arguments(*given)),
         ),
         Mistake(
             "standard deviations blended",
