@@ -10,7 +10,7 @@ from bnlab.exercises.exercise import Challenge, Exercise, LayerExercise
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.layer_marking import mark_layer
 from bnlab.exercises.finding.marking import Marking
-from bnlab.exercises.finding.mending.trials import endless_loop
+from bnlab.exercises.finding.mending.trials import endless_loop, with_sound_helpers
 from bnlab.exercises.finding.short_answers import mark_short_answer
 from bnlab.exercises.finding.stubs import unfinished
 from bnlab.exercises.records import Cause, Finding
@@ -49,9 +49,10 @@ def examine(name: str, function: Any) -> Finding:
                 kind=type(function).__name__,
             )
         )
+    if source := source_of(function):
+        source = with_sound_helpers(source, EXERCISES)
     if isinstance(task, LayerExercise):
-        return mark_layer(task, function)
-    source = source_of(function)
+        return mark_layer(task, function, source)
     if isinstance(task, Exercise) and source and (endless := endless_loop(task, source)):
         return Finding([endless])
     first = attempt(task, function, cases()[0].values)

@@ -24,7 +24,7 @@ from bnlab.exercises.finding.stubs import unfinished
 from bnlab.exercises.records import Cause, Finding
 from bnlab.exercises.running.attempts import attempt
 from bnlab.exercises.running.cases import cases
-from bnlab.exercises.running.source import source_of
+from bnlab.exercises.running.source import Source
 from bnlab.nn.normalization import NormLayer
 from bnlab.words import Note
 
@@ -32,7 +32,7 @@ CONDUCT = {"evaluate": check_evaluation, "backward": check_backward}  # tried be
 IN_THE_LAYER = {"new_mean": "self.running_mean", "new_var": "self.running_var"}
 
 
-def mark_layer(task: LayerExercise, made: Any) -> Finding:
+def mark_layer(task: LayerExercise, made: Any, source: Source | None) -> Finding:
     """The finding names the parts that are right, and explains the first that is not."""
     if cause := _outline(task, made):
         return Finding([cause])
@@ -40,7 +40,7 @@ def mark_layer(task: LayerExercise, made: Any) -> Finding:
         return found
 
     right: list[Note] = []
-    printed, source, passed = "", source_of(made), list[Test]()
+    printed, passed = "", list[Test]()
     for part in task.parts:
         adapt, looked_at = partial(_as_function, part=part), Note(f"part: {part.name}")
         first = attempt(part, adapt(made), cases()[0].values)

@@ -46,6 +46,7 @@ class Source:
     text: str = ""
     places: tuple[Place, ...] = ()
     variables: dict[str, Any] = field(default_factory=dict)  # that it reads from the notebook
+    sound: frozenset[str] = frozenset()  # the helpers that are known to be right
 
     def twin(self, worked: Worked | None = None) -> Any:
         """It tells `worked` the value of each of its parts."""

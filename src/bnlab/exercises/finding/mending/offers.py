@@ -29,12 +29,12 @@ def every_edit(code: Code) -> list[Edit]:
     return edits + list(_groups(edits))
 
 
-def offered(trial: Trial, test: Test, start: Source, sound: set[str]) -> list[Edit]:
-    """Those on lines that ran, outside the `sound` functions. Later ones claim less, and lead."""
+def offered(trial: Trial, test: Test, start: Source) -> list[Edit]:
+    """Those on lines that ran, outside sound helpers. Later ones claim less, and lead."""
     code, unfit = Code(trial.source.text, trial.trace.values), _unfit(trial)
     statements = [set(_own_lines(node)) for node in code.nodes if isinstance(node, ast.stmt)]
     ran = {number for each in statements if each & trial.trace.lines for number in each}
-    ran -= {k for k, place in enumerate(trial.source.places, 1) if place.function in sound}
+    ran -= {k for k, place in enumerate(trial.source.places, 1) if place.function in start.sound}
     kept, written, wanted = [], "".join(start.text.split()), ", ".join(test.exercise.outputs)
     for edit in (edit for edit in every_edit(code) if edit.kind not in unfit):
         # An edit of what an earlier one wrote would blame the learner for our code.

@@ -7,14 +7,7 @@ import numpy as np
 from bnlab.exercises.finding.families import IN_PYTHON, LOOSE, PLAIN, families, is_mechanical
 from bnlab.exercises.finding.mending.code import SURE, Edit, names_in
 from bnlab.exercises.finding.mending.offers import offered, together
-from bnlab.exercises.finding.mending.trials import (
-    FEW_LINES,
-    MANY_LINES,
-    Steps,
-    Test,
-    Trial,
-    sound_helpers,
-)
+from bnlab.exercises.finding.mending.trials import FEW_LINES, MANY_LINES, Steps, Test, Trial
 from bnlab.exercises.records import Cause
 from bnlab.exercises.running.attempts import Attempt
 from bnlab.exercises.running.comparing import agree, answer
@@ -44,7 +37,6 @@ class Mending:
         self.rights = [answer(t.exercise, t.exercise.right, t.values) for t in tests]
         self.hinted = {family for hint in hints for family in families(hint)}
         self.steps = Steps(tests[0])
-        self.sound = sound_helpers(source)
         self.start = self._try(source, [], 0)
         self.single: list[Trial] = []  # those of one edit that were not enough
 
@@ -119,7 +111,7 @@ class Mending:
         return trial
 
     def _edits(self, trial: Trial) -> list[Edit]:
-        edits = offered(trial, self.tests[0], self.start.source, self.sound)
+        edits = offered(trial, self.tests[0], self.start.source)
         self.work += 15 * len(edits) + 10 * len(trial.source.text) + 20 * trial.trace.count
         for edit in edits:
             edit.cost -= 0.25 * bool(self.hinted & families(Cause(edit.kind)))

@@ -1,7 +1,7 @@
 """Run a twin of an answer, and measure how near to right it comes."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from traceback import walk_tb
@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bnlab.exercises.catalog import EXERCISES
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding.families import families
 from bnlab.exercises.finding.mending.code import SURE
@@ -117,16 +116,16 @@ class Trial:
         )
 
 
-def sound_helpers(source: Source) -> set[str]:
-    """The names of those that are right answers to other exercises."""
+def with_sound_helpers(source: Source, exercises: Mapping[str, object]) -> Source:
+    """Note which of its helpers are right answers to other exercises."""
     sound, values = set(), cases()[0].values
     for name in {place.function for place in source.places} - {source.name}:
-        if isinstance(exercise := EXERCISES.get(name), Exercise):
+        if isinstance(exercise := exercises.get(name), Exercise):
             test = Test(exercise, values, lambda function: function)
             done = test.run(replace(source, name=name), Trace(FEW_LINES))
             if all_agree(done.outputs, answer(exercise, exercise.right, values)):
                 sound.add(name)
-    return sound
+    return replace(source, sound=frozenset(sound))
 
 
 def endless_loop(exercise: Exercise, source: Source) -> Cause | None:
