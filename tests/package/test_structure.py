@@ -88,4 +88,4 @@ def test_every_step_way_and_quirk_has_its_words():
         ids |= set(formulas.geometry.ways.values())
         for form in [*formulas.forms, *(wrong.steps for wrong in formulas.wrong_forms)]:
             ids |= set(re.findall(r"(?m)  # (.*?)(?: \(\w+\.\d\))? *$", form))
-    assert {name for name in ids - set(PHRASES) if name[0] != "`"} == {"x̂", "γ"}
+    assert {name for name in ids - set(PHRASES) if name[0] != "`"} == {"x̂"}

@@ -29,27 +29,33 @@ VAGUE = {"{output} scaled", "{output} shifted", "{output} always 0", "{output} i
 MORE_KINDS = {
     "result": "no return | print for return | wrong number of results | not numbers | "
     "input changed | input returned unchanged | backward does not return dx | wrong arguments | "
-    "saved x_hat overwritten | shape of {output}",
+    "saved x_hat overwritten | shape of {output} | inside the if",
     "state": "running statistics in training mode | running statistics not stored | "
     "self. missing | running statistics replaced | batch statistics in evaluation mode | "
     "gradients add up | evaluation updates the statistics | gradient of {array} not stored | "
     "not saved in self | wrong start of {array} | running variance in backward | "
     "parameters changed | undefined name | saved x_hat overwritten | layers share their state | "
-    "backward does not return dx",
+    "backward does not return dx | corrected variance in training mode | "
+    "running statistics start afresh",
     "name": "{argument} ignored | not saved in self | running statistics not stored | gradient of "
     "{array} not stored | running variance in backward | no such attribute | np. missing | dvar "
-    "and dmu ignored | no {method}",
+    "and dmu ignored | no {method} | corrected variance in training mode | error for its slope | "
+    "gradient at s",
     "function": "no axis in {step} | count off by one | {used} for {term} in {step} | "
     "list for a tuple | result thrown away | not numbers | layer norm for RMS norm | "
     "RMS norm for layer norm | wrong arguments | logarithm after the average | "
-    "wrong start of {array} | counts ignored | wrong divisor of the logits",
+    "wrong start of {array} | counts ignored | wrong divisor of the logits | "
+    "standard deviations blended",
     "brackets": "gamma outside the sums | scaled before standardizing | norm after the product | "
-    "logarithm after the average | no brackets around 1 + scale | mean of means",
+    "logarithm after the average | no brackets around 1 + scale | mean of means | "
+    "old variance corrected",
     "term": "count off by one | m-1 in {step} | {used} for {term} in {step} | mean path kept | "
     "layer norm's pass | centred | padding counted | scale without its 1 | "
     "only one of the two normalized | counts ignored | gaps between the means left out | "
     "wrong divisor of the logits | wrong batch size | running statistics replaced | "
-    "layer norm for RMS norm | RMS norm for layer norm",
+    "layer norm for RMS norm | RMS norm for layer norm | statistics as constants | "
+    "own output only | correction kept | correction twice | error for its slope | gradient at s | "
+    "divisor of another equation | old variance corrected",
     "number": "variance squared | extra square in {step} | eps squared | mean not squared | "
     "padding counted | wrong divisor of the logits | root of the number of tokens | "
     "variance divided by the count | wrong batch size | size for number of groups | "
@@ -57,10 +63,10 @@ MORE_KINDS = {
     "axis": "list for a tuple | extra sum in {step} | root of the number of tokens | wrong batch "
     "size | one ratio for all channels | means across the batches | variance within the batches",
     "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | "
-    "one row many times",
+    "one row many times | features paired with others",
     "index": "shape for a size | counter stands still | left from another loop",
     "loop": "padding counted | wrong count in {step} | wrong name | one row many times | "
-    "two names for one array | no such place in the list",
+    "two names for one array | no such place in the list | one update for each sample",
     "operator": "extra {term} in {step} | normalizes again | gradients add up | not a function",
 }
 
