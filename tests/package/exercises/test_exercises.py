@@ -213,3 +213,19 @@ def test_the_checker_needs_only_numpy():
         "bnlab",
         "numpy",
     }
+
+
+@pytest.mark.parametrize(
+    ("first", "root", "status"),
+    [
+        ("x_hat = y / gamma - beta  # hm", "np.sqrt", "not attempted yet"),
+        ("x_hat = -beta + y / gamma", "np.sqrt", "not right yet"),
+        ("x_hat = y / gamma - beta", "np.square", "not right yet"),
+    ],
+)
+def test_a_given_bug_counts_as_attempted_only_once_its_code_has_changed(first, root, status):
+    source = f"""def recover_input(y, gamma, beta, mu, var, eps):
+    {first}
+    return x_hat * {root}(var + eps) + mu"""
+    answer = function_of({"exercise": "recover_input", "source": source})
+    assert check("recover_input", answer).status == status

@@ -14,7 +14,7 @@ from bnlab.exercises.finding.families import goes_around, outranks, reconciled
 from bnlab.exercises.finding.mending.search import Mending
 from bnlab.exercises.finding.mending.trials import MANY_LINES, Test
 from bnlab.exercises.finding.probes import condition, fixed_size
-from bnlab.exercises.finding.stubs import is_same_code
+from bnlab.exercises.finding.stubs import is_rewritten
 from bnlab.exercises.records import Cause, Crash, Example, Finding, Place
 from bnlab.exercises.running.attempts import Watcher, attempt, in_our_order, reordered
 from bnlab.exercises.running.cases import Case, cases
@@ -69,7 +69,11 @@ class Marking:
             return Finding([Note("right", count=len(self.cases))], "correct")
         if not failed:
             return Finding(causes)
-        if exercise.given and is_same_code(self.function, exercise.given):
+        if (
+            (given := exercise.given)
+            and all(self._matches(case, given) for case in self.plain)
+            and not is_rewritten(self.function, given)
+        ):
             return Finding([Note("as given")], "not attempted yet")
         return self._explain(failed, causes)
 

@@ -1,6 +1,8 @@
 """Tell an answer that is still as the lesson gave it from one that has been worked on."""
 
 import ast
+import dis
+from types import CodeType
 
 from bnlab.exercises.exercise import Function
 from bnlab.exercises.records import Cause, Finding
@@ -18,6 +20,12 @@ def unfinished(name: str, source: Source | None) -> Finding:
     return Finding([Note("untouched", function=name)], "not attempted yet")
 
 
-def is_same_code(function: Function, given: Function) -> bool:
-    """Comments and blank lines do not count."""
-    return getattr(getattr(function, "__code__", None), "co_code", b"") == given.__code__.co_code
+def is_rewritten(function: Function, given: Function) -> bool:
+    """Whether it has other operators or variables. New names and comments do not count."""
+
+    def outline(code: CodeType) -> tuple[int, list[str]]:
+        steps = dis.get_instructions(code)
+        return code.co_nlocals, [step.argrepr for step in steps if step.opname == "BINARY_OP"]
+
+    own = getattr(function, "__code__", None)
+    return own is not None and outline(own) != outline(given.__code__)
