@@ -36,11 +36,12 @@ MORE_KINDS = {
     "not saved in self | wrong start of {array} | running variance in backward | "
     "parameters changed | undefined name | saved x_hat overwritten | layers share their state | "
     "backward does not return dx | corrected variance in training mode | "
-    "running statistics start afresh",
+    "running statistics start afresh | input changed | two names for one array | "
+    "counter stands still",
     "name": "{argument} ignored | not saved in self | running statistics not stored | gradient of "
     "{array} not stored | running variance in backward | no such attribute | np. missing | dvar "
     "and dmu ignored | no {method} | corrected variance in training mode | error for its slope | "
-    "gradient at s",
+    "gradient at s | wrong keyword | two names for one array",
     "function": "no axis in {step} | count off by one | {used} for {term} in {step} | "
     "list for a tuple | result thrown away | not numbers | layer norm for RMS norm | "
     "RMS norm for layer norm | wrong arguments | logarithm after the average | "
@@ -48,7 +49,7 @@ MORE_KINDS = {
     "standard deviations blended",
     "brackets": "gamma outside the sums | scaled before standardizing | norm after the product | "
     "logarithm after the average | no brackets around 1 + scale | mean of means | "
-    "old variance corrected",
+    "old variance corrected | not a function",
     "term": "count off by one | m-1 in {step} | {used} for {term} in {step} | mean path kept | "
     "layer norm's pass | centred | padding counted | scale without its 1 | "
     "only one of the two normalized | counts ignored | gaps between the means left out | "
@@ -64,10 +65,11 @@ MORE_KINDS = {
     "size | one ratio for all channels | means across the batches | variance within the batches",
     "shape": "reshape mixes the channels | groups dealt in turn | size for number of groups | "
     "one row many times | features paired with others",
-    "index": "shape for a size | counter stands still | left from another loop",
+    "index": "shape for a size | counter stands still | left from another loop | not a function",
     "loop": "padding counted | wrong count in {step} | wrong name | one row many times | "
     "two names for one array | no such place in the list | one update for each sample",
-    "operator": "extra {term} in {step} | normalizes again | gradients add up | not a function",
+    "operator": "extra {term} in {step} | normalizes again | gradients add up | not a function "
+    "| last term only in {step} | total overwritten | input changed | whole numbers only",
 }
 
 

@@ -233,6 +233,8 @@ def _by_the_values(
             type, values
         ):
             return Cause("list for an array")
+        case ast.AugAssign(target), TypeError() if arrays and arrays[0].dtype.kind in "ib":
+            return Cause("whole numbers only: in place", old=code.of(target))
         case ast.AugAssign(target), ValueError(args=[str(text)]) if "non-broadcastable" in text:
             return Cause("shape cannot grow", old=code.of(target))
         case ast.Call(), np.linalg.LinAlgError():

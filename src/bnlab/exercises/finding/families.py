@@ -123,43 +123,63 @@ def is_mechanical(cause: Cause) -> bool:
     return bool(is_in_python) or "loop" in families(cause)
 
 
-def reconciled(
-    edits: list[Cause], slips: list[Cause], are_all: bool, equations: Note
-) -> list[Cause]:
+def reconciled(edits: list[Cause], slips: list[Cause], are_all: bool, equations: Note) -> list[Note]:
     """Tell of each edit, in the words of the slips in the steps that bear it out.
 
     The `slips` may be all that is wrong. Gives nothing if the edits look like a detour.
     """
+    if not edits:
+        return []
+    are_several = len(edits) > 1
+    if are_several and not are_all and any(map(is_mechanical, edits)):
+        slips = [s for s in slips if s.pattern in IN_STEPS.values() or _is_plain_to_see(s)]
+    alike = [_alike(edit, slips, are_several) for edit in edits]
+    alone = [edit for edit, same in zip(edits, alike, strict=True) if not same]
     if sum(edit.pattern in LOOSE for edit in edits) > 1 and not are_all:
         return []
+    unseen = {edit.pattern for edit in alone if not (edit.is_suspect or edit.ends_a_crash)}
+    if len(unseen - (LOOSE & {edits[-1].pattern})) > 1:
+        return []
     told: list[Cause] = []
-    see = Note("see", equations=equations)
-    for edit in edits:
-        is_math = not is_mechanical(edit) and edit.kind != "brackets: missing"
-        same = [slip for slip in slips if _is_one_slip(edit, slip) or (slip.phrase and is_math)]
-        rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
-        if len(rivals if len(edits) == 1 else same) > 1:
-            same = []  # the edit is the plainer story
-        if len(edits) > 1 and is_math and are_all and (not same or same[0] in told):
+    see, more = Note("see", equations=equations), []
+    for edit, same in zip(edits, alike, strict=True):
+        if are_several and _is_math(edit) and are_all and (not same or same[0] in told):
             return []
         is_vague = edit.pattern in ("root missing", "sum missing") or (
             are_all and (edit.kind in VAGUE or edit.is_in_right_math)
         )
-        if not same and is_vague and len(edits) == 1:
+        if not same and is_vague and not are_several:
             return []  # the steps know where these belong, so here it only happens to pass
-        if not same and len(edits) > 1:
+        if not same and are_several:
             if edit.pattern in LOOSE and not edit.ends_a_crash and edit is edits[-1]:
+                more = [Note("more to find")]
                 continue  # it may only undo a side effect of the other edit
             if _may_be_a_detour(edit, edits):
                 return []
-        same = [slip for slip in same if slip not in told]
         is_needless = is_mechanical(edit) or any(see in cause.more for cause in told)
-        placed = [_told_with(slip, edit) for slip in same]
+        placed = [_told_with(slip, edit) for slip in same if slip not in told]
         for cause in placed or [edit if is_needless else edit.then(see)]:
             is_open = edit.pattern in MISSING or edit.kind == "wrong sign: whole"
             cause.place_is = "one of several" if is_open else "the slip"
             told.append(cause)
-    return sorted(told, key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
+    told.sort(key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
+    return [*told, *more] if told else []
+
+
+def _alike(edit: Cause, slips: list[Cause], is_one_of_several: bool) -> list[Cause]:
+    """The slips that are the edit in other words. If they disagree, it is the plainer story."""
+    same = [slip for slip in slips if _is_one_slip(edit, slip) or (slip.phrase and _is_math(edit))]
+    rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
+    return same if len(same if is_one_of_several else rivals) < 2 else []
+
+
+def _is_math(edit: Cause) -> bool:
+    return not is_mechanical(edit) and edit.kind != "brackets: missing"
+
+
+def _is_plain_to_see(slip: Cause) -> bool:
+    """Whether it holds whatever a loop may have done to the numbers."""
+    return slip.pattern == "{argument} ignored"
 
 
 def _told_with(slip: Cause, edit: Cause) -> Cause:

@@ -71,6 +71,8 @@ MENDS: Phrases = {
     "with `np.array(...)`.",
     "whole numbers only": "An array of whole numbers drops the decimals of whatever is put into "
     "it.",
+    "whole numbers only: in place": "`{old}` holds whole numbers, so decimals cannot be written "
+    "into it. `a = a / b` makes a new array, which `a /= b` does not.",
     "one row many times": "`{old}` holds the same row many times, so a change to one row changes "
     "them all.",
     "one row many times: appended": "`append` does not copy `{old}`. Every turn puts in the same "

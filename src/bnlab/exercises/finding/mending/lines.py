@@ -57,8 +57,9 @@ def of(code: Code, node: Node) -> Edits:
         case ast.FunctionDef(body=[*_, last]) if node is not code.nodes[1] or node.col_offset:
             yield from _result(code, node, last)
     if isinstance(node, ast.Assign | ast.AugAssign):
-        yield code.edit("extra line", 1.1 * LIKELY, node, "pass")
         target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+        if not any(_is_needed(code, n) for n in ast.walk(target) if isinstance(n, ast.Name)):
+            yield code.edit("extra line", 1.1 * LIKELY, node, "pass")
         if isinstance(target, ast.Name) and code.names_at(node):
             yield from _replaced(code, node, target.id)
         if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add):
@@ -66,6 +67,12 @@ def of(code: Code, node: Node) -> Edits:
         elif isinstance(node, ast.Assign) and not any(type(n) in LOOPS for n in code.above(node)):
             new = f"{code.of(target)} += {code.of(node.value)}"
             yield code.edit("= for +=", LIKELY, node, new, "+=", variable=code.of(target))
+
+
+def _is_needed(code: Code, name: Node) -> bool:
+    """Whether a variable that is read gets its only value here."""
+    given = [use for use in code.uses[name.id] if is_stored(use)]
+    return given == [name] and name.id in code.read - code.arguments
 
 
 def _goes_on(code: Code, line: Node) -> bool:

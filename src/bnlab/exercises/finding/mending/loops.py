@@ -39,7 +39,7 @@ def of(code: Code, node: Node) -> Edits:
                     new = f"{code.of(target)} {sign[1]}= {code.of(value)[1:].lstrip()}"
                     kind = f"total overwritten: ={sign[1]}"
                     yield code.edit(kind, SURE, node, new, kind)
-                else:
+                elif code.of(target) not in map(ast.unparse, ast.walk(value)):
                     new = f"{code.of(target)} += {code.of(value)}"
                     yield code.edit("total overwritten", 0.9 * LIKELY, node, new, "+=")
             case ast.Break():
@@ -277,7 +277,10 @@ def _moving(code: Code, loop: Node) -> Edits:
         name = code.of(line.targets[0] if isinstance(line, ast.Assign) else line.target)
         kept = [getattr(line.value, "left", None)]
         uses = [n for n in ast.walk(loop) if getattr(n, "id", "") == name and not is_stored(n)]
-        if name in code.arguments and (reads := [n for n in uses if n not in kept]):
+        # Either the line builds up a result of its own, or it gives a value for this turn only.
+        is_a_result = code.is_read_after(loop, name)
+        reads = [n for n in uses if (n not in kept if is_a_result else n.lineno <= line.lineno)]
+        if name in code.arguments and reads:
             start, copy = code.span(loop)[0], f"{name}_ = 1 * {name}\n{' ' * loop.col_offset}"
             first = code.span(line)[0]
             changes = (first, first, ""), *((*code.span(n), f"{name}_") for n in reads)

@@ -127,7 +127,7 @@ class Mending:
         shown = shown if old.text.split("\n")[lines[0]].strip() == old.places[lines[0]].line else ""
         cause = cause.at(*(old.places[line] for line in lines), mended=shown)
         trial = self._try(new, [*before.causes, cause], before.cost + edit.cost)
-        cause.is_in_right_math = edit.is_in_right_math
+        cause.is_in_right_math, cause.is_suspect = edit.is_in_right_math, edit.cost < 0.75
         cause.ends_a_crash = bool(before.done.crash) and not _same(trial.done, before.done)
         return trial
 
