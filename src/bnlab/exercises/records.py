@@ -30,7 +30,8 @@ class Cause(Note):
     place_is: Literal["the slip", "one of several", "where it shows"] = "the slip"
     is_in_right_math: bool = False  # its edit changes a value that a right answer has too
     is_doubtful: bool = False  # it is one of several slips, and only the result speaks for it
-    is_suspect: bool = False  # a right answer would hardly have what its edit changes
+    has_a_witness: bool = False  # more speaks for its edit than that the answer passes in the end
+    mends_a_result: bool = False  # with it mended, one more of the results is right
     ends_a_crash: bool = False  # with it mended, the answer gets further
 
     def at(self, *places: Place, mended: str = "") -> "Cause":

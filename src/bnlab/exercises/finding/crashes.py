@@ -19,7 +19,7 @@ import numpy as np
 
 from bnlab.exercises.finding.mending.code import REDUCTIONS, Code, Node, called
 from bnlab.exercises.records import Cause, Crash
-from bnlab.exercises.running.source import FILE, EndlessError, Source, Trace
+from bnlab.exercises.running.source import FILE, EndlessError, Source, Trace, frames_of_twin
 from bnlab.exercises.running.worked import position
 from bnlab.nn import Parameter
 from bnlab.words import Note
@@ -30,11 +30,13 @@ MOST_VALUES = 4
 
 def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[Note, list[Note]]:
     """What is wrong, and the values. `twins` is the same crash in a twin, which can be examined."""
-    if not (source and twins and type(twins.error) is type(crash.error) and _frames(twins.error)):
+    if not (
+        source and twins and type(twins.error) is type(crash.error) and frames_of_twin(twins.error)
+    ):
         found = _by_the_error(crash.error, {})
         values = _values_on_the_line(crash)
     else:
-        frame, where = _frames(twins.error)[-1]
+        frame, where = frames_of_twin(twins.error)[-1]
         code = Code(source.text, {})
         node = next((n for n in reversed(code.nodes) if position(n) == where), None)
         parts = {code.of(part): _value(code.of(part), frame) for part in _parts(node, code)}
@@ -51,16 +53,6 @@ def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[N
         heading = [p for p in (source.places if source else ()) if p.function == function][:1]
         found = found.at(*heading or [crash.place])
     return found, [_described(*pair) for pair in list(values.items())[:MOST_VALUES]]
-
-
-def _frames(error: BaseException) -> list[tuple[FrameType, tuple[Any, ...]]]:
-    summaries = traceback.extract_tb(error.__traceback__)
-    pairs = zip(traceback.walk_tb(error.__traceback__), summaries, strict=True)
-    return [
-        (f, (s.lineno, s.colno, s.end_lineno, s.end_colno))
-        for (f, _), s in pairs
-        if s.filename == FILE
-    ]
 
 
 def _parts(node: Node, code: Code) -> list[Node]:
@@ -205,6 +197,10 @@ def _by_the_values(
             return Cause("fraction for a size")
         case ast.Call(), TypeError() if called(node) in ("zeros", "ones") and len(node.args) > 1:
             return Cause("shape not in brackets")
+        case ast.Call(), TypeError() if called(node) in REDUCTIONS and re.search(
+            r"""(axis *= *|\()["']""", code.of(node)
+        ):
+            return Cause("text for an axis")
         case ast.Call(function), TypeError() if cause := _by_the_call(given.get(code.of(function))):
             return cause
         case ast.Call(keywords=[*words]), TypeError(args=[str(text)]) if unknown := [

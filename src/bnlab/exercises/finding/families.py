@@ -20,7 +20,7 @@ FAMILIES = {
     "text plus a number | = for += | wrong condition",
     "axis": "wrong axis | no axis | wrong size | no axis in {step} | wrong axis in {step} | "
     "wrong count in {step} | loop along the wrong axis | wrong correction | row for column | "
-    "variances of the parts in {step}",
+    "variances of the parts in {step} | text for an axis",
     "shape": "keepdims missing | keepdims too many | axis to add | wrong shape | "
     "list for an array | shape for a size | shape not in brackets | list for a tuple | "
     "results in one array | shape of {output} | crossed axes in {output} | shape cannot grow | "
@@ -61,8 +61,8 @@ FAMILIES = {
     "extra {term} in {step} | factor repeated in {step} | factor of {factor} in {step} | "
     "{argument} ignored | mask ignored | eps added to {step} | eps added twice | eps squared | "
     "extra square in {step} | power left out of {step} | variance squared | mean not squared | "
-    "biased running variance | extra correction | sum for mean in {step} | mean for sum in {step} "
-    "| extra line",
+    "biased running variance | extra correction | wrong correction | sum for mean in {step} | "
+    "mean for sum in {step} | extra line",
     "result": "helper only prints | wrong number of names | results in another order | two names "
     "for one array | value not returned | result thrown away | results in one array | one row "
     "many times | return too early | raise left in",
@@ -88,10 +88,11 @@ IN_PYTHON = {
 }
 # No right answer has these, so they are told even if something else is wrong too.
 PLAIN = {"return inside the loop", "return too early", "line broken in two"}
-PLAIN |= {"total overwritten: =+", "text for a truth value"}
+PLAIN |= {"total overwritten: =+", "text for a truth value", "= for +=: unused"}
 LEFT_OUT = "{term} left out of {step}"
 # What is missing can often go in any of several lines.
 MISSING = {"term missing", "power missing", "root missing", "sum missing"}
+WRONG_TOTAL = {"sum for mean in {step}", "mean for sum in {step}", "wrong count in {step}"}
 # The steps say more than these do.
 VAGUE = {"power missing", "wrong number", "term missing"}
 VAGUE |= {"term missing: constant", "term missing: count"}
@@ -123,7 +124,9 @@ def is_mechanical(cause: Cause) -> bool:
     return bool(is_in_python) or "loop" in families(cause)
 
 
-def reconciled(edits: list[Cause], slips: list[Cause], are_all: bool, equations: Note) -> list[Note]:
+def reconciled(
+    edits: list[Cause], slips: list[Cause], are_all: bool, equations: Note
+) -> list[Note]:
     """Tell of each edit, in the words of the slips in the steps that bear it out.
 
     The `slips` may be all that is wrong. Gives nothing if the edits look like a detour.
@@ -137,7 +140,7 @@ def reconciled(edits: list[Cause], slips: list[Cause], are_all: bool, equations:
     alone = [edit for edit, same in zip(edits, alike, strict=True) if not same]
     if sum(edit.pattern in LOOSE for edit in edits) > 1 and not are_all:
         return []
-    unseen = {edit.pattern for edit in alone if not (edit.is_suspect or edit.ends_a_crash)}
+    unseen = {edit.pattern for edit in alone if not edit.has_a_witness}
     if len(unseen - (LOOSE & {edits[-1].pattern})) > 1:
         return []
     told: list[Cause] = []
@@ -157,11 +160,10 @@ def reconciled(edits: list[Cause], slips: list[Cause], are_all: bool, equations:
             if _may_be_a_detour(edit, edits):
                 return []
         is_needless = is_mechanical(edit) or any(see in cause.more for cause in told)
+        if edit.pattern in MISSING or edit.kind == "wrong sign: whole":
+            edit.place_is = "one of several"
         placed = [_told_with(slip, edit) for slip in same if slip not in told]
-        for cause in placed or [edit if is_needless else edit.then(see)]:
-            is_open = edit.pattern in MISSING or edit.kind == "wrong sign: whole"
-            cause.place_is = "one of several" if is_open else "the slip"
-            told.append(cause)
+        told += placed or [edit if is_needless else edit.then(see)]
     told.sort(key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
     return [*told, *more] if told else []
 
@@ -184,28 +186,31 @@ def _is_plain_to_see(slip: Cause) -> bool:
 
 def _told_with(slip: Cause, edit: Cause) -> Cause:
     """The slip, at the edit's line. Only the edit can say how the code is written."""
-    if slip.phrase and edit.pattern in MISSING:
+    if edit.pattern in MISSING and (slip.phrase or slip.pattern in WRONG_TOTAL):
         return slip  # the edit may only make up for it, in any line
     placed = slip.at(*edit.places, mended=edit.mended)
+    placed.place_is = edit.place_is
     if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
         placed.more = Note(edit.kind, **edit.facts), *slip.more
     return placed
 
 
-def outranks(crash: Note | None, slips: list[Cause], edit: Cause) -> bool:
+def outranks(crash: Note | None, slips: list[Cause], are_all: bool, edit: Cause) -> bool:
     """Whether a cause is known that is surer than an edit which is not enough."""
     if isinstance(crash, Cause):
         return crash.pattern != edit.pattern and not edit.mended
-    return edit.kind not in PLAIN and any(
-        families(slip) - {"shape"} or slip.phrase for slip in slips
-    )
+    are_sure = are_all and not any(slip.is_doubtful for slip in slips)
+    if edit.kind in PLAIN or (edit.mends_a_result and is_mechanical(edit) and not are_sure):
+        return False
+    return any(families(slip) - {"shape"} or slip.phrase for slip in slips)
 
 
 def goes_around(edits: list[Cause], crash: Note | None) -> bool:
     """Whether the values at the crash show a cause, which edits of the math only get past."""
     if not isinstance(crash, Cause) or not is_mechanical(crash):
         return False
-    return not any(is_mechanical(edit) or families(edit) & families(crash) for edit in edits)
+    own = families(crash)
+    return not any(is_mechanical(e) or e.pattern == "brackets" or families(e) & own for e in edits)
 
 
 def _may_be_a_detour(edit: Cause, edits: list[Cause]) -> bool:

@@ -129,7 +129,7 @@ class Marking:
         ):
             return [*told]
         causes = mending.first_of_several()
-        if not causes or outranks(why, hints, causes[0]):
+        if not causes or outranks(why, hints, is_explained, causes[0]):
             return []
         return [*reconciled(causes, [], False, reference), Note("more to find")]
 

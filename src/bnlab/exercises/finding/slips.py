@@ -267,7 +267,11 @@ class Slipper:
         else:
             yield Slip(a, "average left out of {step}", 1.1)
             yield Slip(("sum", a, axes), "sum for mean in {step}", COMMON)
-            yield from self._count(lambda n: ("/", ("sum", a, axes), n), count)
+            is_corrected = any(n.expression[0] == "unbiased" for n in self.program.values())
+            for slip in self._count(lambda n: ("/", ("sum", a, axes), n), count):
+                if is_variance and is_corrected and slip.kind == "m-1 in {step}":
+                    slip.kind = "wrong correction: twice"
+                yield slip
             yield Slip(("/", a, count), "sum left out of {step}: count kept", 1.2)
         yield Slip(("median", a, axes), "median in {step}")
         yield Slip(("max", a, axes), "largest value in {step}")

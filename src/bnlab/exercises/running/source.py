@@ -10,6 +10,7 @@ import math
 import re
 import sys
 import textwrap
+import traceback
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from numbers import Number
@@ -151,6 +152,17 @@ def _is_data(value: Any) -> bool:
         return all(map(_is_data, value.values() if isinstance(value, dict) else value))
     is_array = type(value) is np.ndarray and value.dtype != object and value.size <= 10**6
     return is_array or isinstance(value, Number | str | None)
+
+
+def frames_of_twin(error: BaseException) -> list[tuple[FrameType, tuple[Any, ...]]]:
+    """Those that the error passed through, each with the position at which it stood."""
+    summaries = traceback.extract_tb(error.__traceback__)
+    pairs = zip(traceback.walk_tb(error.__traceback__), summaries, strict=True)
+    return [
+        (f, (s.lineno, s.colno, s.end_lineno, s.end_colno))
+        for (f, _), s in pairs
+        if s.filename == FILE
+    ]
 
 
 def _size(value: Any, depth: int = 0) -> float:

@@ -61,7 +61,8 @@ def _places(note: Note, exercise: str, quoted: set[Place]) -> Iterator[Note]:
         kind = kind if note.place_is == "the slip" else f"line: {note.place_is}"
         kind = "line: too" if k else kind
         if not (k and place in quoted):
-            yield Note("line: again" if place in quoted else kind, **place._asdict())
+            is_again = place in quoted and note.place_is == "the slip"
+            yield Note("line: again" if is_again else kind, **place._asdict())
         quoted.add(place)
         if note.mended and not k:
             yield Note("mended", line=note.mended)

@@ -44,6 +44,7 @@ MENDS: Phrases = {
     "wrong arguments: unnamed": "`{function}` takes its second argument, `{old}`, for another "
     "option than you mean. Give each option by its name, as in `axis=`.",
     "text for a truth value": "`{old}` is a text. The truth value has no quotes.",
+    "text for an axis": "NumPy's axes have numbers, from 0, and no names. A number has no quotes.",
     "array as a condition": "A condition needs one True or False, and here it gets a whole array. "
     "To pick entries, use that array as an index.",
     "stray comma": "The comma at the end of this line makes a tuple with one item.",
@@ -137,8 +138,12 @@ MENDS: Phrases = {
     "axis to add: T": "`.T` does nothing to an array with one axis. `[:, None]` makes it a column.",
     # Loops and indices
     "loop skips the first": "The loop skips its first turn. Python counts from 0.",
+    "loop skips the first: several": "`{old}` starts late, so the turns before its start are left "
+    "out.",
     "loop skips the last": "The loop stops before its last turn. `range(n)` and `i < n` already "
     "end at n − 1.",
+    "loop skips the last: downwards": "`{old}` stops before its second number, also when it counts "
+    "down.",
     "loop runs too far": "The loop takes one turn too many. The last index of n items is n − 1.",
     "loop counts from 1": "The loop counts from 1 to n. Python's indices run from 0 to n − 1.",
     "loop takes long steps": "The third number in `{old}` makes the loop jump over some items.",
@@ -155,6 +160,8 @@ MENDS: Phrases = {
     "endless loop": "This loop never ends. Does anything in it change what its condition tests?",
     "return inside the loop": "`return` stands inside the loop, so the function ends after the "
     "loop's first turn. Indent it less.",
+    "inside the loop: term": "`{variable}` is added in every turn of the loop. It belongs in the "
+    "total once.",
     "inside the loop": "This line stands inside the loop, so it runs in every turn. It should run "
     "once, after the loop.",
     "outside the loop": "This line stands after the loop above it, so it sees only the last turn. "
@@ -167,6 +174,7 @@ MENDS: Phrases = {
     "wrong condition": "The condition `{old}` does not pick the cases that you need.",
     "old value lost": "This line gives `{variable}` a new value, but a later line still needs the "
     "old one. Give the two values different names.",
+    "= for +=: unused": "`=` throws away what the line before has just added to `{variable}`.",
     "= for +=": "`=` replaces what `{variable}` held, and that is still needed.",
     "columns as rows": "`np.array` makes each item of a list a row, and your items are columns.",
     "list not in brackets": "`{function}` takes its parts as one list, in square brackets.",
@@ -283,6 +291,8 @@ MENDS: Phrases = {
     "count off by one": "`{old}` is off by one here.",
     "count off by one: ddof": "The `{function}` divides by a count that is off by one. Its option "
     "`ddof` decides that.",
+    "wrong name: misspelt": "`{old}` is a new name, which nothing reads. The later lines read "
+    "`{variable}`.",
     "wrong name": "`{old}` is not the value that belongs here.",
     "unpacked in another order": "The names in `{old}` get each other's values.",
     "results in another order: line": "Your results come in another order.",

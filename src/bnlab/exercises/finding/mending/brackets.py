@@ -70,6 +70,10 @@ def _nested(code: Code, node: Node) -> Edits:
 def _option(code: Code, node: Node) -> Edits:
     """An option such as axis=0 has fallen into the brackets of the call inside, or outside."""
     match node:
+        case ast.Call(keywords=[*_, ast.keyword(value=ast.BinOp(option) as late)]):
+            rest = code.text[code.span(option)[1] : code.span(late)[1]]  # as in axis=0 + eps
+            new = f"({code.text[code.span(node)[0] : code.span(option)[1]]}){rest})"
+            yield code.edit("brackets: misplaced", 0.8 * LIKELY, node, new, group=code.of(node))
         case ast.Call(args=[inner]) if node.keywords and isinstance(inner, ast.Call | ast.BinOp):
             options = code.text[code.wide_span(inner)[1] : code.span(node)[1] - 1]
             for call in (each for each in ast.walk(inner) if isinstance(each, ast.Call)):

@@ -10,6 +10,7 @@ import numpy as np
 
 from bnlab.exercises.finding.mending.code import (
     LIKELY,
+    LOOPS,
     POSSIBLE,
     REDUCTIONS,
     SIGNS,
@@ -55,7 +56,9 @@ def of(code: Code, node: Node) -> Edits:
             )
         case ast.Subscript(array) if adds_axes(code, node):
             yield from _reshaped(code, node, array)
-        case ast.Assign([ast.Name(name)], axis) if re.search(rf"axis *= *{name}\b", code.text):
+        case ast.Assign([ast.Name(name)], axis) if any(
+            _is_an_axis(code, n) for n in code.uses[name]
+        ):
             for new in map(str, _axes(code)):
                 yield code.edit("wrong axis: named", 0.8 * LIKELY, axis, new, variable=name)
         case ast.Attribute(array, "T"):
@@ -76,6 +79,13 @@ def of(code: Code, node: Node) -> Edits:
         yield from _name(code, node)
     if _is_term(code, node):
         yield from _missing(code, node)
+
+
+def _is_an_axis(code: Code, name: Node) -> bool:
+    call = code.parent[name]
+    if called(call) in REDUCTIONS:
+        return name in call.args[0 if is_method(call) else 1 :]
+    return getattr(call, "arg", "") == "axis"
 
 
 def _is_packed_otherwise(code: Code, parts: list[Node]) -> bool:
@@ -140,8 +150,9 @@ def _call(code: Code, node: Node) -> Edits:
     if called(around) in ("dot", "matmul") or isinstance(getattr(around, "op", 0), ast.MatMult):
         yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{code.of(node)}.T")
     for word in node.keywords:
-        if word.arg == "dtype":
+        if word.arg == "dtype" and "float" not in code.of(word):
             yield code.edit("whole numbers only", SURE, word.value, "float", "dtype")
+        elif word.arg == "dtype":
             yield code.edit("floats for indices", SURE, word.value, "int")
 
 
@@ -192,7 +203,7 @@ def _reduction(code: Code, node: Node) -> Edits:
         yield from changed(
             kind, 1.05 * LIKELY, axis=axis, keepdims=None if "keepdims" in options else "True"
         )
-    yield from changed("keepdims missing", 1.4 * SURE, keepdims=options.get("keepdims", "True"))
+    yield from changed("keepdims missing", 1.4 * SURE, keepdims="True")
     yield from changed("keepdims too many", 1.4 * SURE, keepdims=None)
     if called(node) in ("var", "std"):
         yield from changed(
@@ -228,11 +239,14 @@ def _is_variable(code: Code, node: Node) -> bool:
 def _name(code: Code, node: Node) -> Edits:
     old, names = code.of(node), code.names_at(node)
     value, sets_up = code.values.get(old), _sets_up(code, node)
+    is_in_use = old in names and old in code.read
     for name in (name for name in names if name != old):
         other = code.values.get(name)
-        if old not in names and not is_stored(node):  # a typo, or a name from the notebook
-            cost = LIKELY - SURE * SequenceMatcher(None, old, name).ratio()
-            yield code.edit("unknown name", cost, node, name, (old, name))
+        likeness = 0 if is_in_use else SequenceMatcher(None, old, name).ratio()
+        if is_stored(node) and likeness > 0.9 and code.is_read_after(node, name):
+            yield code.edit("wrong name: misspelt", 0.8 * LIKELY, node, name, variable=name)
+        elif old not in names and not is_stored(node):  # a typo, or a name from the notebook
+            yield code.edit("unknown name", LIKELY - SURE * likeness, node, name, (old, name))
         elif name in code.values and (not is_stored(node) or code.is_read_after(node, name)):
             alike = type(value) is type(other) and code.shape(old) == code.shape(name)
             if (sets_up and not alike) or (is_stored(node) and name in code.arguments):
@@ -319,12 +333,14 @@ def _missing(code: Code, node: Node) -> Edits:
     yield code.edit("root missing", cost, node, f"np.sqrt({old})")
     yield code.edit("power missing", cost, node, f"({old}**2)")
     names = [name for name in code.names_at(node) if name in code.values]
+    is_in_a_loop = any(isinstance(each, LOOPS) for each in code.above(node))
     for name, sign in product(names, "+-*/"):
+        is_count = type(code.values[name]) is int  # it can make up for a line in the wrong loop
         name += ".value" * isinstance(code.values[name], Parameter)
         new = f"({old} {sign} {name})"
         if name not in code.read:
             yield code.edit("term missing: never used", cost - 0.2, node, new, variable=name)
-        elif is_result or (is_added and sign in "*/"):
+        elif is_result or (is_added and sign in "*/" and not (is_count and is_in_a_loop)):
             yield code.edit("term missing", UNLIKELY, node, new, variable=name)
     if is_result or is_added:
         count = f"len({names[0]})" if names else "1"

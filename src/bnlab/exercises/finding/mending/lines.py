@@ -64,9 +64,19 @@ def of(code: Code, node: Node) -> Edits:
             yield from _replaced(code, node, target.id)
         if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add):
             yield code.edit("+= for =", LIKELY, code.operator(node), "", "=")
-        elif isinstance(node, ast.Assign) and not any(type(n) in LOOPS for n in code.above(node)):
-            new = f"{code.of(target)} += {code.of(node.value)}"
-            yield code.edit("= for +=", LIKELY, node, new, "+=", variable=code.of(target))
+        elif isinstance(node, ast.Assign):
+            yield from _overwritten(code, node, before)
+
+
+def _overwritten(code: Code, line: Node, before: list[Node]) -> Edits:
+    """Inside a loop, it counts only if it throws away what the line before has just added up."""
+    name = code.of(line.targets[0])
+    new, is_read = f"{name} += {code.of(line.value)}", name.split("[")[0] in names_in(line.value)
+    match before:
+        case [*_, ast.AugAssign(total)] if code.of(total) == name and not is_read:
+            yield code.edit("= for +=: unused", 0.7 * LIKELY, line, new, "+=", variable=name)
+        case _ if not (is_read or any(type(each) in LOOPS for each in code.above(line))):
+            yield code.edit("= for +=", LIKELY, line, new, "+=", variable=name)
 
 
 def _is_needed(code: Code, name: Node) -> bool:

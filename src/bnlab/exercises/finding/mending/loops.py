@@ -29,6 +29,7 @@ def of(code: Code, node: Node) -> Edits:
         yield from _start(code, node)
         yield from _changing(code, node)
         yield from _moving(code, node)
+        yield from _added_again(code, node)
         yield from (_turns if isinstance(node, ast.For) else _in_advance)(code, node)
     if any(isinstance(each, LOOPS) for each in code.above(node)):
         match node:
@@ -56,10 +57,14 @@ def _range(code: Code, node: Node) -> Edits:
             late, kind, end = bool(start and code.of(start) != "0"), "", code.of(stop)
             if isinstance(stop, ast.BinOp) and isinstance(stop.op, ast.Add | ast.Sub):
                 kind, end = FAR if isinstance(stop.op, ast.Add) else LAST, code.of(stop.left)
-            if len(ends) == 3:
+            step = code.of(ends[-1]) if len(ends) == 3 else "1"
+            if step == "-1":
+                yield code.edit(f"{LAST}: downwards", SURE, stop, "-1", "down", old=code.of(node))
+            elif step != "1":
                 yield code.edit("loop takes long steps", SURE, node, f"range({end})", "steps")
             elif late or kind:
-                kind = "loop counts from 1" if late and kind == FAR else kind or FIRST
+                first = FIRST + ": several" * (late and code.of(start) != "1")
+                kind = "loop counts from 1" if late and kind == FAR else kind or first
                 yield code.edit(kind, SURE, node, f"range({end})", kind)
             yield code.edit("loop over a range of values", POSSIBLE, node, f"range(len({end}))")
         case ast.Call(ast.Attribute(_, "arange") as function, [values]):
@@ -109,7 +114,10 @@ def _indentation(code: Code, loop: Node) -> Edits:
     for k, last in enumerate(takewhile(lambda each: type(each) is not ast.Return, following)):
         by = loop.body[0].col_offset - loop.col_offset
         changes = code.indented(following[0], last, by)
-        needs_it = isinstance(loop, ast.For) and names_in(loop.target) & names_in(last)
+        own = names_in(loop.target) if isinstance(loop, ast.For) else set()
+        if called(getattr(last, "value", None)) == "append":  # of what the last turn has made
+            own |= {code.of(n) for n in ast.walk(loop) if is_stored(n)} - _totals(loop)
+        needs_it = own & names_in(last)
         yield Edit("outside the loop", SURE if needs_it else 0.8 * LIKELY + 0.1 * k, changes)
 
 
@@ -254,6 +262,18 @@ def _turns(code: Code, loop: Node) -> Edits:
             yield Edit("counter stands still", SURE, (same, step), {"variable": name})
 
 
+def _added_again(code: Code, loop: Node) -> Edits:
+    """A term that belongs in a total once is added in each turn."""
+    changed, end = {code.of(n) for n in ast.walk(loop) if is_stored(n)}, code.span(loop)[1]
+    for line in loop.body:
+        match line:
+            case ast.AugAssign(total, _, ast.BinOp(rest, ast.Add(), ast.Name(term)) as sum_):
+                once = end, end, f"\n{' ' * loop.col_offset}{code.of(total)} += {term}"
+                changes = (*code.span(sum_), code.of(rest)), once
+                if term not in changed:
+                    yield Edit("inside the loop: term", LIKELY, changes, {"variable": term})
+
+
 def _changing(code: Code, loop: Node) -> Edits:
     """A mean or a sum is taken of an array that the loop is writing into."""
     inside = list(ast.walk(loop))
@@ -276,7 +296,7 @@ def _moving(code: Code, loop: Node) -> Edits:
     for line in (n for n in ast.walk(loop) if isinstance(n, ast.Assign | ast.AugAssign)):
         name = code.of(line.targets[0] if isinstance(line, ast.Assign) else line.target)
         kept = [getattr(line.value, "left", None)]
-        uses = [n for n in ast.walk(loop) if getattr(n, "id", "") == name and not is_stored(n)]
+        uses = [n for n in code.uses[name] if n in ast.walk(loop) and not is_stored(n)]
         # Either the line builds up a result of its own, or it gives a value for this turn only.
         is_a_result = code.is_read_after(loop, name)
         reads = [n for n in uses if (n not in kept if is_a_result else n.lineno <= line.lineno)]

@@ -11,11 +11,14 @@ from bnlab.exercises.finding.mending import brackets, formula, habits, indices, 
 from bnlab.exercises.finding.mending.code import SURE, Code, Edit, Span, called
 from bnlab.exercises.finding.mending.trials import Steps, Test, Trial
 from bnlab.exercises.records import Cause
-from bnlab.exercises.running.source import Source
+from bnlab.exercises.running.source import Source, frames_of_twin
 from bnlab.exercises.running.worked import Worked, position
 
+REFUSALS = TypeError, AttributeError, NameError, LinAlgError  # of the code, whatever its shapes
 # To take out the code that crashes says nothing of why it does.
 REMOVALS = {"extra term", "extra function", "extra line"}
+# Nor does it to write the very call anew that Python has refused.
+REWRITES = {"wrong axis", "no axis", "wrong shape", "wrong size", "wrong condition"}
 # These are about a size or an index only if Python has refused one.
 OF_SIZES = {"fraction for a size", "floats for indices"}
 
@@ -35,13 +38,18 @@ def offered(trial: Trial, test: Test, start: Source) -> list[Edit]:
     statements = [set(_own_lines(node)) for node in code.nodes if isinstance(node, ast.stmt)]
     ran = {number for each in statements if each & trial.trace.lines for number in each}
     ran -= {k for k, place in enumerate(trial.source.places, 1) if place.function in start.sound}
+    refused = _refused(trial, code)
     kept, written, wanted = [], "".join(start.text.split()), ", ".join(test.exercise.outputs)
     for edit in (edit for edit in every_edit(code) if edit.kind not in unfit):
         # An edit of what an earlier one wrote would blame the learner for our code.
         quoted = edit.facts.get("group") or edit.facts.get("first") or edit.facts.get("old", "")
         has_run = any(code.text.count("\n", 0, at) + 1 in ran for at, _, _ in edit.changes)
         is_in_order = edit.kind == "results in another order: line" and quoted == wanted
-        if has_run and "".join(quoted.split()) in written and not is_in_order:
+        if (
+            has_run
+            and "".join(quoted.split()) in written
+            and not (is_in_order or _hides(edit, refused))
+        ):
             kept.append(edit)
     _rename(kept, code, trial.source)
     _spare_right_math(kept, code, test.worked(trial.source), trial.steps)
@@ -54,9 +62,21 @@ def _unfit(trial: Trial) -> set[str]:
     kinds = {"wrong shape: not put back"} if trial.causes else set()
     error = trial.done.crash and trial.done.crash.error
     kinds |= {"+= for ="} if error else set()
-    if isinstance(error, TypeError | AttributeError | NameError | LinAlgError):
+    if isinstance(error, REFUSALS):
         return kinds | REMOVALS
     return kinds if isinstance(error, IndexError) else kinds | OF_SIZES
+
+
+def _refused(trial: Trial, code: Code) -> list[Span]:
+    """The part of the code at which such an error stopped it."""
+    crash = trial.done.crash
+    stops = frames_of_twin(crash.error) if crash and isinstance(crash.error, REFUSALS) else []
+    return [code.span(n) for _, where in stops[-1:] for n in code.nodes if position(n) == where]
+
+
+def _hides(edit: Edit, refused: list[Span]) -> bool:
+    covers = (start <= a and b <= end for start, end, _ in edit.changes for a, b in refused)
+    return any(covers) and Cause(edit.kind).pattern in REWRITES
 
 
 def _groups(edits: list[Edit]) -> Iterator[Edit]:

@@ -71,7 +71,7 @@ class Mending:
             return gets_further and not trial.done.problem
         if cause.pattern in LOOSE or not trial.has_shapes:
             return False
-        if sum(trial.right) > sum(start.right) and all(np.less_equal(start.right, trial.right)):
+        if cause.mends_a_result and all(np.less_equal(start.right, trial.right)):
             return self._passes_the_rest(trial)
         is_likely = cause.pattern in IN_PYTHON and (cause.ends_a_crash or trial.cost <= SURE)
         is_likely = is_likely or cause.kind in ("wrong index", "loop of the wrong length")
@@ -127,8 +127,13 @@ class Mending:
         shown = shown if old.text.split("\n")[lines[0]].strip() == old.places[lines[0]].line else ""
         cause = cause.at(*(old.places[line] for line in lines), mended=shown)
         trial = self._try(new, [*before.causes, cause], before.cost + edit.cost)
-        cause.is_in_right_math, cause.is_suspect = edit.is_in_right_math, edit.cost < 0.75
+        cause.is_in_right_math = edit.is_in_right_math
+        cause.mends_a_result = sum(trial.right) > sum(before.right)
         cause.ends_a_crash = bool(before.done.crash) and not _same(trial.done, before.done)
+        is_nearer = cause.mends_a_result or trial.steps_held > before.steps_held
+        cause.has_a_witness = (
+            edit.cost <= 1.4 * SURE or cause.ends_a_crash or (is_nearer and not all(trial.right))
+        )
         return trial
 
     def _try(self, source: Source, causes: list[Cause], cost: float) -> Trial:

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from traceback import walk_tb
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,7 @@ from bnlab.exercises.records import Cause
 from bnlab.exercises.running.attempts import Attempt, attempt
 from bnlab.exercises.running.cases import cases
 from bnlab.exercises.running.comparing import agree, all_agree, answer
-from bnlab.exercises.running.source import FILE, EndlessError, Source, Trace
+from bnlab.exercises.running.source import EndlessError, Source, Trace, frames_of_twin
 from bnlab.exercises.running.worked import Numbers, Worked, numbers
 from bnlab.inputs import Array
 
@@ -94,6 +93,10 @@ class Trial:
         found = {name: self.steps.holding(numbers(v)) for name, v in self.trace.values.items()}
         return {name: steps for name, steps in found.items() if steps}
 
+    @cached_property
+    def steps_held(self) -> int:
+        return len({min(each) for each in self.right_names.values()})
+
     @property
     def is_suspect(self) -> bool:
         """Whether the edit is of a loop that a right answer would hardly have."""
@@ -102,11 +105,10 @@ class Trial:
     @cached_property
     def nearness(self) -> float:
         """It counts the results that are right, and the steps that its variables hold."""
-        steps = {min(each) for each in self.right_names.values()}
         ran = 2 * bool(self.done.outputs) + 0.1 * len(self.trace.lines)
         ran += self.has_shapes + 2 * (self.is_suspect and self.has_shapes)
         ran += self.has_shapes and self.steps.are_known(self.done.outputs)
-        return ran + 2 * sum(self.right) + len(steps) - 1.5 * self.cost
+        return ran + 2 * sum(self.right) + self.steps_held - 1.5 * self.cost
 
     def spoils(self, start: "Trial") -> bool:
         """Whether a variable that was right at the start is right no longer."""
@@ -135,9 +137,7 @@ def endless_loop(exercise: Exercise, source: Source) -> Cause | None:
         test = Test(exercise, case.values, lambda function: function)
         crash = test.run(source, Trace(MANY_LINES, largest=np.inf)).crash
         if crash and isinstance(crash.error, EndlessError):
-            stopped = [
-                n for f, n in walk_tb(crash.error.__traceback__) if f.f_code.co_filename == FILE
-            ][-1]
+            stopped = frames_of_twin(crash.error)[-1][1][0]
             line = max((number for number in loops if number <= stopped), default=loops[0])
             return Cause("endless loop").at(source.places[line - 1])
     return None
