@@ -108,7 +108,6 @@ def test_the_answers_are_right_before_they_are_spoilt(which):
         ("groups", "c // groups", "c / groups", "fraction for a size"),
         ("groups", "mean(axis=2, keepdims=True)", "mean(axis=2)", "keepdims missing"),
         ("ratios", "(0, 1)", "[0, 1]", "list for a tuple"),
-        ("enumerate", "gamma * x_hat + beta", "gamma[i] * x_hat + beta[i]", "extra index"),
         ("enumerate", "y[i] =", "y =", "index missing"),
         ("loops", "x[i, j]", "x(i, j)", "round brackets for an index"),
         ("loops", "x[i, j]", "x[j, i]", "indices swapped"),
@@ -181,6 +180,7 @@ def test_a_slip_in_the_math_gets_its_line_and_equation_and_is_not_solved(
         ),
         ("rows", "        k += 1\n", "", "endless loop", 4),
         ("loops", "gamma[j]", "gamma[i]", "wrong index", 10),
+        ("enumerate", "gamma * x_hat + beta", "gamma[i] * x_hat + beta[i]", "extra index", 5),
         (
             "rows",
             "rows.append(x_hat * (var + eps) ** (1 / 2) + mu)",
@@ -217,6 +217,15 @@ def test_an_edit_that_only_works_around_the_slip_is_not_told():
     assert check(*answer(text.replace("range(D)", "range(last)"))).mistakes == ("count off by one",)
     text = "def one_step(inputs, targets, w, lr):\n    return new_w"
     assert check(*answer(text)).mistakes == ("undefined name",)
+
+
+def test_an_edit_that_may_only_make_up_for_the_slip_gives_a_line_and_no_cause():
+    text = """def mean_gradient(dx_hat, x, eps):
+    distance = np.abs(x - x.mean(0))
+    return -dx_hat.sum(0) / np.sqrt(x.var(0) + eps) - 2 * x.var(0) * distance.mean(0)"""
+    verdict = check(*answer(text))
+    assert verdict.mistakes == ()
+    assert "The slip is in line 3, or in a value that it uses" in verdict.message
 
 
 def test_feedback_quotes_only_what_the_learner_wrote():

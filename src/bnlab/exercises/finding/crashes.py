@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from bnlab.exercises.finding.mending.code import REDUCTIONS, Code, Node, called
+from bnlab.exercises.finding.mending.code import REDUCTIONS, Code, Node, called, is_stored
 from bnlab.exercises.records import Cause, Crash
 from bnlab.exercises.running.source import FILE, EndlessError, Source, Trace, frames_of_twin
 from bnlab.exercises.running.worked import position
@@ -30,10 +30,11 @@ MOST_VALUES = 4
 
 def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[Note, list[Note]]:
     """What is wrong, and the values. `twins` is the same crash in a twin, which can be examined."""
+    line = crash.place.line if crash.place else ""
     if not (
         source and twins and type(twins.error) is type(crash.error) and frames_of_twin(twins.error)
     ):
-        found = _by_the_error(crash.error, {})
+        found = _by_the_error(crash.error, {}, line)
         values = _values_on_the_line(crash)
     else:
         frame, where = frames_of_twin(twins.error)[-1]
@@ -41,7 +42,7 @@ def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[N
         node = next((n for n in reversed(code.nodes) if position(n) == where), None)
         parts = {code.of(part): _value(code.of(part), frame) for part in _parts(node, code)}
         values = {text: value for text, value in parts.items() if value is not ...}
-        found = _by_the_error(twins.error, frame.f_locals) or _by_the_values(
+        found = _by_the_error(twins.error, frame.f_locals, line) or _by_the_values(
             twins.error, node, code, values
         )
         values = {k: v for k, v in values.items() if not _is_plain(k, v)} or _values_on_the_line(
@@ -117,10 +118,13 @@ def _is_plain(text: str, value: Any) -> bool:
     )
 
 
-def _by_the_error(error: BaseException, own: dict[str, Any]) -> Note | None:
+def _by_the_error(error: BaseException, own: dict[str, Any], line: str) -> Note | None:
     match error:
         case UnboundLocalError():
-            return Cause("undefined name: too early", variable=str(error).split("'")[1])
+            name = str(error).split("'")[1]
+            is_called = re.search(rf"(?<![\w.]){name}\(", line)
+            kind = "function hidden: too early" if is_called else "undefined name: too early"
+            return Cause(kind, variable=name)
         case NameError(name=str(name)) if hasattr(own.get("self"), name):
             return Cause("self. missing", variable=name)
         case NameError(name=str(name)) if name in (
@@ -172,6 +176,12 @@ def _by_the_values(
     values = list(given.values())
     arrays = [value for value in values if isinstance(value, np.ndarray)]
     match node, error:
+        case _, TypeError() if silent := [
+            name
+            for name in sorted(code.functions)
+            if any(v is None and re.fullmatch(rf"{name}\(.*\)", k) for k, v in given.items())
+        ]:
+            return Cause("value not returned: none", function=silent[0])
         case ast.BinOp(op=ast.BitXor()), TypeError():
             return Cause("^ for **")
         case ast.BinOp(op=ast.Add()), TypeError() if str in map(type, values):
@@ -245,6 +255,10 @@ def _by_the_values(
             return Cause("no such place in the list")
         case ast.Call(), ValueError() if called(node) in ("dot", "matmul"):
             return Note("axes of a product", product=called(node))
+        case ast.Subscript(), IndexError() if any(
+            _is_float(index) for index in values[1 : len(values) - is_stored(node)]
+        ):
+            return Cause("floats for indices")
         case ast.Subscript(), IndexError() | TypeError():
             return Note(
                 "bad index"
@@ -258,6 +272,10 @@ def _by_the_values(
         case ast.Call(), ValueError() if called(node) == "reshape":
             return Cause("wrong shape: other size")
     return None
+
+
+def _is_float(value: Any) -> bool:
+    return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype == float)
 
 
 def _by_the_call(function: Any) -> Cause | None:

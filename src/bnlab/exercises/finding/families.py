@@ -99,6 +99,8 @@ VAGUE |= {"term missing: constant", "term missing: count"}
 # Two of these edits can stand in for almost any one slip.
 LOOSE = MISSING | {"extra term", "extra function", "wrong name", "wrong number", "fixed number"}
 LOOSE |= {"extra line"}
+# But these bring in a value that was never used, which is a sign of its own.
+UNUSED = {"term missing: never used", "wrong name: never used", "wrong name: misspelt"}
 # The two slips of a loop that the steps know too.
 IN_STEPS = {
     "total overwritten": "last term only in {step}",
@@ -148,11 +150,8 @@ def reconciled(
     for edit, same in zip(edits, alike, strict=True):
         if are_several and _is_math(edit) and are_all and (not same or same[0] in told):
             return []
-        is_vague = edit.pattern in ("root missing", "sum missing") or (
-            are_all and (edit.kind in VAGUE or edit.is_in_right_math)
-        )
-        if not same and is_vague and not are_several:
-            return []  # the steps know where these belong, so here it only happens to pass
+        if not (same or are_several) and (is_vague(edit, are_all) or is_a_guess(edit, slips)):
+            return []
         if not same and are_several:
             if edit.pattern in LOOSE and not edit.ends_a_crash and edit is edits[-1]:
                 more = [Note("more to find")]
@@ -166,6 +165,19 @@ def reconciled(
         told += placed or [edit if is_needless else edit.then(see)]
     told.sort(key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
     return [*told, *more] if told else []
+
+
+def is_a_guess(edit: Cause, slips: list[Cause]) -> bool:
+    """Whether it makes the answer pass, and yet may only make up for a slip in an earlier value."""
+    is_shown = any(set(edit.places) & set(slip.places) for slip in slips)
+    return edit.pattern in LOOSE and not (edit.kind in UNUSED or edit.ends_a_crash or is_shown)
+
+
+def is_vague(edit: Cause, steps_explain_all: bool) -> bool:
+    """Whether the steps know better where this belongs, so that it only happens to pass."""
+    if edit.pattern in ("root missing", "sum missing"):
+        return True
+    return steps_explain_all and (edit.kind in VAGUE or edit.is_in_right_math)
 
 
 def _alike(edit: Cause, slips: list[Cause], is_one_of_several: bool) -> list[Cause]:

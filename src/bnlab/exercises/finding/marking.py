@@ -10,7 +10,7 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.diagnosis import Diagnosis
-from bnlab.exercises.finding.families import goes_around, outranks, reconciled
+from bnlab.exercises.finding.families import goes_around, is_a_guess, is_vague, outranks, reconciled
 from bnlab.exercises.finding.mending.search import Mending
 from bnlab.exercises.finding.mending.trials import MANY_LINES, Test
 from bnlab.exercises.finding.probes import condition, fixed_size
@@ -100,16 +100,22 @@ class Marking:
                 hint = diagnosis.right_so_far() + condition(exercise, self.function, values[:3])
         if left_over := self._borrowed(sure_only=True):  # its numbers then mean nothing
             found, wrong, hint = [], [], []
-        if mended := self._by_mending(failed, found, is_explained=bool(found) and not wrong):
+        mended = self._by_mending(failed, found, is_explained=bool(found) and not wrong)
+        if any(isinstance(each, Cause) for each in mended):
             return self._show(failed[:1], [], causes + mended, [], is_mended=True)
+        if mended and found:  # the edit and the steps tell two stories, and either may be false
+            found, wrong = [], list(range(len(exercise.outputs)))
         sure = [each for each in found if not (isinstance(each, Cause) and each.is_doubtful)]
         if sure and sure != found:
             found = [*sure, Note("more to find")]
         causes = (left_over or self._borrowed(sure_only=bool(found))) + causes + found
-        return self._show(failed, wrong, causes, hint)
+        return self._show(failed, wrong, causes, mended or hint)
 
     def _by_mending(self, failed: list[Case], found: list[Note], is_explained: bool) -> list[Note]:
-        """The causes that edits of the answer prove, in the words of `found` where those agree."""
+        """The causes that edits of the answer prove, in the words of `found` where those agree.
+
+        An edit that proves no cause may still give a line to look at.
+        """
         first = next((case for case in failed if case.small), failed[0])
         done = self.attempts[first]
         if not self.source or self.is_reordered or done.untouched:
@@ -128,6 +134,10 @@ class Marking:
             told := reconciled(causes, hints, is_explained, reference)
         ):
             return [*told]
+        match causes:
+            case [Cause(places=[place]) as edit] if is_a_guess(edit, hints):
+                is_outranked = hints and is_vague(edit, is_explained)
+                return [] if is_outranked else [Note("one change is enough", **place._asdict())]
         causes = mending.first_of_several()
         if not causes or outranks(why, hints, is_explained, causes[0]):
             return []

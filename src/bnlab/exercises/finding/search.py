@@ -23,7 +23,7 @@ from bnlab.words import Note
 ONE_SLIP, THREE_SLIPS = 1.92, 3.03  # budgets
 MOST_WEIGHED = 8  # of the explanations that give the right numbers
 PAIRS = [("gamma", "beta"), ("running_mean", "running_var"), ("mu", "var"), ("dvar", "dmu")]
-FACTOR = "factor of {factor} in {step}"  # it may have come in anywhere before it shows
+UNPLACED = "factor of {factor} in {step}", "eps as a floor"  # these can come in before they show
 BRACKET_SLIPS = "brackets in {step}", "wrong order in {step}"
 
 
@@ -126,7 +126,7 @@ class Search:
                 return None
             if sign is not Sign.HARMLESS:
                 is_doubtful = are_several and sign is not Sign.FOR and not _is_unused(each.slip)
-                line = 0 if each.slip.kind.startswith(FACTOR) else line
+                line = 0 if each.slip.kind.startswith(UNPLACED) else line
                 slips.append(each._replace(line=line, is_doubtful=is_doubtful))
             unseen += sign is Sign.MISSED and bool(each.slip.kind)
         return found._replace(slips=slips) if unseen < 2 else None

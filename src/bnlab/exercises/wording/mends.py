@@ -92,6 +92,8 @@ MENDS: Phrases = {
     "function. A product needs its `*`, and an index takes square brackets.",
     "function hidden": "Your variable `{variable}` hides Python's function of that name. Give the "
     "variable another name.",
+    "function hidden: too early": "Your function gives the name `{variable}` to a variable, so it "
+    "cannot call the function of that name. Give the variable another name.",
     "comma for an operator": "The commas in `{old}` give `{function}` more arrays than it takes. "
     "Terms are joined by operators.",
     "not a function: size": "An array's `size` counts all its numbers. The length of one axis is "
@@ -206,6 +208,8 @@ MENDS: Phrases = {
     "array that the loop runs over as it was.",
     "total not started at 0": "The total `{variable}` does not start at 0, so its start is added "
     "to the sum.",
+    "total not started at 0: first": "The total `{variable}` starts from the first item, and the "
+    "loop adds that item again.",
     "counter raised too early": "`{variable}` is raised before it is used, so the loop skips the "
     "first item. Raise it at the end of the turn.",
     "counter used twice": "This loop counts with `{variable}`, as the loop around it does, and so "
@@ -226,8 +230,8 @@ MENDS: Phrases = {
     "row. It lacks an index.",
     "index missing: stored": "This line stores into all of `{old}` in every turn. It lacks the "
     "index of this turn's place.",
-    "wrong index: through": "`{old}` takes the counter itself as its index, and `{variable}` is "
-    "never used.",
+    "wrong index: through": "`{old}` takes the counter itself as its index, and no entry of "
+    "`{variable}` is ever read.",
     "wrong index: from 1": "The index {old} is one too high. Python counts from 0.",
     "count for a position": "`{old}` counts the groups. It is not the place at which its group "
     "begins.",
@@ -262,6 +266,7 @@ MENDS: Phrases = {
     "no axis": "The `{function}` needs an `axis`. Ask yourself which numbers belong together.",
     "wrong size": "`{old}` is the wrong count. Is it the rows that you need, or the columns?",
     "wrong shape: transposed": "In `{old}`, the rows and the columns are the wrong way round.",
+    "wrong shape: joined": "`{function}` joins its parts along the wrong axis.",
     "wrong shape: reshaped": "The `{function}` gives a shape that is not wanted here.",
     "wrong shape: axes of 1": "`{old}` has too many or too few axes of length 1. NumPy matches "
     "axes from the last one backwards.",
@@ -293,10 +298,14 @@ MENDS: Phrases = {
     "`ddof` decides that.",
     "wrong name: misspelt": "`{old}` is a new name, which nothing reads. The later lines read "
     "`{variable}`.",
+    "wrong name: never used": "`{old}` is not the value that belongs here, and `{variable}` is "
+    "never used.",
     "wrong name": "`{old}` is not the value that belongs here.",
     "unpacked in another order": "The names in `{old}` get each other's values.",
     "results in another order: line": "Your results come in another order.",
     "arguments in another order: call": "`{function}` gets its arguments in the wrong order.",
+    "one change is enough": "The slip is in line {number}, or in a value that it uses, as one "
+    "change there is enough: `{line}`",
     # A crash whose cause is not proven
     "crash": "Your code stopped with the error below. Look at what its line does with its values.",
     "calls itself": "A function calls itself without end.",

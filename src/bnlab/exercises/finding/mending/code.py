@@ -93,6 +93,9 @@ class Code:
         value = self.values.get(name)
         return value.shape if isinstance(value, np.ndarray) else None
 
+    def holds_indices(self, name: str) -> bool:
+        return self.shape(name) is not None and self.values[name].dtype.kind == "i"
+
     def above(self, node: Node) -> Iterator[Node]:
         while node := self.parent.get(node):
             yield node

@@ -144,6 +144,10 @@ def _call(code: Code, node: Node) -> Edits:
         yield from _reshaped(code, node, node.func.value)
         for new in (f"{array}.T", f"np.moveaxis({array}, 1, -1).reshape({sizes})"):
             yield code.edit("wrong shape: axes not moved", LIKELY, node, new)
+    if name in ("stack", "concatenate") and len(node.args) == 1:
+        for axis in (0, 1):
+            new = f"np.{name}({code.of(node.args[0])}, axis={axis})"
+            yield code.edit("wrong shape: joined", 0.9 * LIKELY, node, new, axis, function=name)
     if name in ("var", "std") and is_method(node) and called(node.func.value) == name:
         yield from _chained(code, node)
     around = code.parent[node]
@@ -253,13 +257,14 @@ def _name(code: Code, node: Node) -> Edits:
                 continue
             cost = 1.1 * LIKELY if alike else POSSIBLE
             cost += SURE * (is_stored(node) or _is_the_only_use(code, node))
-            yield code.edit("wrong name", cost, node, name, (old, name, node.lineno))
+            kind = "wrong name" + ": never used" * (name not in code.read and not is_stored(node))
+            yield code.edit(kind, cost, node, name, (old, name, node.lineno), variable=name)
     if is_stored(node):
         return
     is_measured = (
         getattr(code.parent[node], "attr", "") == "shape" or called(code.parent[node]) == "len"
     )
-    axes = 0 if is_measured else len(code.shape(old) or ())
+    axes = 0 if is_measured or is_stored(code.parent[node]) else len(code.shape(old) or ())
     if axes == 1:
         yield code.edit("axis to add", LIKELY, node, f"{old}[:, None]", "column")
         yield code.edit("axis to add", 1.1 * LIKELY, node, f"{old}[:, None, None]", "images")

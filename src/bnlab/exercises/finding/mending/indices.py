@@ -31,7 +31,7 @@ def of(code: Code, node: Node) -> Edits:
             if isinstance(array, ast.Subscript):
                 swapped = f"{code.whole(array.value)}[{written[0]}][{code.of(array.slice)}]"
                 yield code.edit("indices swapped", 0.8 * LIKELY, node, swapped, "chain")
-            if len(parts) == 2:
+            if len(parts) == 2 and len(getattr(code.parent[node], "targets", ())) < 2:
                 new = f"{name}[{written[1]}, {written[0]}]"
                 yield code.edit("indices swapped", 0.8 * LIKELY, node, new, tuple(written))
                 for one in written:
@@ -54,8 +54,10 @@ def of(code: Code, node: Node) -> Edits:
                     yield code.edit(kind, 0.9 * LIKELY, node, new, code.of(index))
                 if type(number := getattr(index, "value", None)) is int and number > 0:
                     yield code.edit("wrong index: from 1", SURE, index, str(number - 1), name)
-            unused = code.arguments - code.read if code.of(index) in counters else ()
-            for table in sorted(unused):
+            tables = (
+                filter(code.holds_indices, code.arguments) if code.of(index) in counters else ()
+            )
+            for table in sorted(table for table in tables if f"{table}[" not in code.text):
                 yield code.edit(
                     "wrong index: through",
                     LIKELY,

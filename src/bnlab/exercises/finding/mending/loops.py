@@ -145,8 +145,12 @@ def _start(code: Code, loop: Node) -> Edits:
             )
         old = code.of(each.value)
         zero = "0" if old in ("1", "1.0") else old.replace("ones", "zeros")
-        if zero != old and name in _totals(loop) and not any(name in each for each in tested):
-            yield code.edit("total not started at 0", SURE, each.value, zero, variable=name)
+        if name in _totals(loop) and not any(name in each for each in tested):
+            if zero != old:
+                yield code.edit("total not started at 0", SURE, each.value, zero, variable=name)
+            elif "[0]" in old.replace("shape[0]", "") and "zeros" not in old:
+                kind = "total not started at 0: first"
+                yield code.edit(kind, 0.7 * LIKELY, each.value, f"0 * ({old})", 0, variable=name)
         before = loop if each in loop.body else loop.body[0]
         start = code.span(before)[0]
         copy = start, start, f"{code.of(each)}\n{' ' * before.col_offset}"
@@ -246,6 +250,9 @@ def _turns(code: Code, loop: Node) -> Edits:
                 "total used too early", SURE, (start, start), heading, variable=min(used)
             )
     for each in code.nodes:
+        if isinstance(each, ast.For) and each.end_lineno < loop.lineno:
+            for name in sorted(names_in(each.target) & names_in(loop) - stored):
+                yield from _left_over(code, loop, each, name)
         if not isinstance(each, ast.Assign):
             continue
         name, home = code.of(each.targets[0]), code.parent[each]
@@ -254,7 +261,7 @@ def _turns(code: Code, loop: Node) -> Edits:
         elif name not in names_in(loop) - stored or each.lineno > loop.lineno:
             continue
         elif isinstance(home, LOOPS) and home not in code.above(loop):
-            yield from _left_over(code, loop, each) if name.isidentifier() else ()
+            yield from _left_over(code, loop, home, name) if name.isidentifier() else ()
         elif code.of(each.value) == "0":
             end = code.span(loop)[1]
             step = end, end, f"\n{indent}{name} += 1"
@@ -308,16 +315,15 @@ def _moving(code: Code, loop: Node) -> Edits:
             yield Edit("value changes in the loop", SURE, (*changes, (start, start, copy)), facts)
 
 
-def _left_over(code: Code, loop: Node, line: Node) -> Edits:
-    """Keep each value that a line of an earlier loop gives, and hand them to `loop` in turn."""
-    name, first = code.of(line.targets[0]), loop.body[0]
-    earlier = code.parent[line]
+def _left_over(code: Code, loop: Node, earlier: Node, name: str) -> Edits:
+    """Keep the value that each turn of an earlier loop gives, and hand them to `loop` in turn."""
+    first, last = loop.body[0], earlier.body[-1]
     use = next(n for n in code.uses[name] if n in ast.walk(loop))
-    top, end, start = code.span(earlier)[0], code.span(line)[1], code.span(first)[0]
+    top, end, start = code.span(earlier)[0], code.span(last)[1], code.span(first)[0]
     changes = (
         (*code.span(use), name),
         (top, top, f"{name}_ = []\n{' ' * earlier.col_offset}"),
-        (end, end, f"; {name}_.append({name})"),
+        (end, end, f"\n{' ' * last.col_offset}{name}_.append({name})"),
         (start, start, f"{name}_.append({name} := {name}_.pop(0))\n{' ' * first.col_offset}"),
     )
     yield Edit("left from another loop", LIKELY, changes, {"variable": name}, loop)

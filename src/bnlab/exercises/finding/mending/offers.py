@@ -19,6 +19,7 @@ REFUSALS = TypeError, AttributeError, NameError, LinAlgError  # of the code, wha
 REMOVALS = {"extra term", "extra function", "extra line"}
 # Nor does it to write the very call anew that Python has refused.
 REWRITES = {"wrong axis", "no axis", "wrong shape", "wrong size", "wrong condition"}
+OF_COUNTS = {"wrong size", "wrong name", "fixed number", "count off by one"}
 # These are about a size or an index only if Python has refused one.
 OF_SIZES = {"fraction for a size", "floats for indices"}
 
@@ -133,7 +134,7 @@ def _rename(edits: list[Edit], code: Code, source: Source) -> None:
             is_left_over = edit.facts["old"] in source.variables
             edit.kind = "notebook variable {variable}" if is_left_over else "undefined name"
             edit.facts["variable"] = edit.facts["old"]
-        elif edit.kind in ("wrong size", "wrong name", "fixed number", "count off by one"):
+        elif Cause(edit.kind).pattern in OF_COUNTS:
             inside = [[s for s in heads if s[0] <= start < s[1]] for start, _, _ in edit.changes]
             if all(inside):
                 edit.kind = "loop of the wrong length"

@@ -20,7 +20,8 @@ FOLLOWED = 4  # of the edits that came nearest
 
 # Their mended lines are not shown: they would give the math away, or one line is not the mend.
 NOT_SHOWN = {"method not called: with an axis", "total overwritten: no total"}
-NOT_SHOWN |= {"wrong index", "wrong index: through"}
+NOT_SHOWN |= {"wrong index", "wrong index: through", "extra index", "loop skips the first: several"}
+NOT_SHOWN |= {"total not started at 0: first"}
 # These get past a crash by a guess at what was meant.
 GUESSES = {"undefined name", "notebook variable {variable}", "extra option"}
 UNHOOK = {"extra index", "wrong index", "wrong name"}  # these can take a loop's variable out of use
@@ -87,7 +88,11 @@ class Mending:
             if self.work > budget or (passing and before.cost + edit.cost > passing[0].cost + 0.7):
                 break
             trial = self._after(edit, before)
-            if edit.kind in UNHOOK and trial.done.outputs and _idle(trial) > _idle(before):
+            if (
+                trial.causes[-1].pattern in UNHOOK
+                and trial.done.outputs
+                and _idle(trial) > _idle(before)
+            ):
                 continue  # it works around the loop, and does not mend it
             is_math = not any(map(is_mechanical, trial.causes))
             if all(trial.right) and is_math and trial.spoils(self.start):
