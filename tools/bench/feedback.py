@@ -56,7 +56,7 @@ MORE_KINDS = {
     "wrong divisor of the logits | wrong batch size | running statistics replaced | "
     "layer norm for RMS norm | RMS norm for layer norm | statistics as constants | "
     "own output only | correction kept | correction twice | error for its slope | gradient at s | "
-    "divisor of another equation | old variance corrected",
+    "divisor of another equation | old variance corrected | variance and mean path kept",
     "number": "variance squared | extra square in {step} | eps squared | mean not squared | "
     "padding counted | wrong divisor of the logits | root of the number of tokens | "
     "variance divided by the count | wrong batch size | size for number of groups | "

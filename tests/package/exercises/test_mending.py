@@ -225,7 +225,7 @@ def test_an_edit_that_may_only_make_up_for_the_slip_gives_a_line_and_no_cause():
     return -dx_hat.sum(0) / np.sqrt(x.var(0) + eps) - 2 * x.var(0) * distance.mean(0)"""
     verdict = check(*answer(text))
     assert verdict.mistakes == ()
-    assert "The slip is in line 3, or in a value that it uses" in verdict.message
+    assert "The slip is in line 2, or in a value that it uses" in verdict.message
 
 
 def test_feedback_quotes_only_what_the_learner_wrote():

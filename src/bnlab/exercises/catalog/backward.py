@@ -221,6 +221,11 @@ TASKS = [
                 RMS + G + _one_line(""),
             ),
             WrongForm(
+                "variance and mean path kept",
+                "You take the variance and have a mean path, but RMS norm has neither.",
+                RMS.replace("sqrt(square", "sqrt(variance") + G + _one_line(""),
+            ),
+            WrongForm(
                 "layer norm's pass",
                 "You centre x and have a mean path: that is layer norm.",
                 BY_ROW + G + _one_line(""),

@@ -270,7 +270,7 @@ def _by_the_values(
         case ast.Tuple(), ValueError() | TypeError():
             return Cause("wrong number of names", count=len(node.elts))
         case ast.Call(), ValueError() if called(node) == "reshape":
-            return Cause("wrong shape: other size")
+            return Note("other size")
     return None
 
 

@@ -7,7 +7,6 @@ step has the more exact words.
 from functools import cache
 
 from bnlab.exercises.records import Cause
-from bnlab.words import Note
 
 FAMILIES = {
     "brackets": "square brackets for grouping | brackets | wrong way round | brackets in {step} | "
@@ -92,20 +91,9 @@ PLAIN |= {"total overwritten: =+", "text for a truth value", "= for +=: unused"}
 LEFT_OUT = "{term} left out of {step}"
 # What is missing can often go in any of several lines.
 MISSING = {"term missing", "power missing", "root missing", "sum missing"}
-WRONG_TOTAL = {"sum for mean in {step}", "mean for sum in {step}", "wrong count in {step}"}
-# The steps say more than these do.
-VAGUE = {"power missing", "wrong number", "term missing"}
-VAGUE |= {"term missing: constant", "term missing: count"}
 # Two of these edits can stand in for almost any one slip.
 LOOSE = MISSING | {"extra term", "extra function", "wrong name", "wrong number", "fixed number"}
 LOOSE |= {"extra line"}
-# But these bring in a value that was never used, which is a sign of its own.
-UNUSED = {"term missing: never used", "wrong name: never used", "wrong name: misspelt"}
-# The two slips of a loop that the steps know too.
-IN_STEPS = {
-    "total overwritten": "last term only in {step}",
-    "total never reset": "total never reset in {step}",
-}
 _MEMBERS = {family: set(patterns.split(" | ")) for family, patterns in FAMILIES.items()}
 
 
@@ -124,117 +112,3 @@ def is_mechanical(cause: Cause) -> bool:
     of_names |= {"unpacked in another order", "old value lost", "value not returned"}
     is_in_python = {cause.kind, cause.pattern} & (IN_PYTHON | PLAIN | of_names)
     return bool(is_in_python) or "loop" in families(cause)
-
-
-def reconciled(
-    edits: list[Cause], slips: list[Cause], are_all: bool, equations: Note
-) -> list[Note]:
-    """Tell of each edit, in the words of the slips in the steps that bear it out.
-
-    The `slips` may be all that is wrong. Gives nothing if the edits look like a detour.
-    """
-    if not edits:
-        return []
-    are_several = len(edits) > 1
-    if are_several and not are_all and any(map(is_mechanical, edits)):
-        slips = [s for s in slips if s.pattern in IN_STEPS.values() or _is_plain_to_see(s)]
-    alike = [_alike(edit, slips, are_several) for edit in edits]
-    alone = [edit for edit, same in zip(edits, alike, strict=True) if not same]
-    if sum(edit.pattern in LOOSE for edit in edits) > 1 and not are_all:
-        return []
-    unseen = {edit.pattern for edit in alone if not edit.has_a_witness}
-    if len(unseen - (LOOSE & {edits[-1].pattern})) > 1:
-        return []
-    told: list[Cause] = []
-    see, more = Note("see", equations=equations), []
-    for edit, same in zip(edits, alike, strict=True):
-        if are_several and _is_math(edit) and are_all and (not same or same[0] in told):
-            return []
-        if not (same or are_several) and (is_vague(edit, are_all) or is_a_guess(edit, slips)):
-            return []
-        if not same and are_several:
-            if edit.pattern in LOOSE and not edit.ends_a_crash and edit is edits[-1]:
-                more = [Note("more to find")]
-                continue  # it may only undo a side effect of the other edit
-            if _may_be_a_detour(edit, edits):
-                return []
-        is_needless = is_mechanical(edit) or any(see in cause.more for cause in told)
-        if edit.pattern in MISSING or edit.kind == "wrong sign: whole":
-            edit.place_is = "one of several"
-        placed = [_told_with(slip, edit) for slip in same if slip not in told]
-        told += placed or [edit if is_needless else edit.then(see)]
-    told.sort(key=lambda cause: (not is_mechanical(cause), cause.places[:1]))
-    return [*told, *more] if told else []
-
-
-def is_a_guess(edit: Cause, slips: list[Cause]) -> bool:
-    """Whether it makes the answer pass, and yet may only make up for a slip in an earlier value."""
-    is_shown = any(set(edit.places) & set(slip.places) for slip in slips)
-    return edit.pattern in LOOSE and not (edit.kind in UNUSED or edit.ends_a_crash or is_shown)
-
-
-def is_vague(edit: Cause, steps_explain_all: bool) -> bool:
-    """Whether the steps know better where this belongs, so that it only happens to pass."""
-    if edit.pattern in ("root missing", "sum missing"):
-        return True
-    return steps_explain_all and (edit.kind in VAGUE or edit.is_in_right_math)
-
-
-def _alike(edit: Cause, slips: list[Cause], is_one_of_several: bool) -> list[Cause]:
-    """The slips that are the edit in other words. If they disagree, it is the plainer story."""
-    same = [slip for slip in slips if _is_one_slip(edit, slip) or (slip.phrase and _is_math(edit))]
-    rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
-    return same if len(same if is_one_of_several else rivals) < 2 else []
-
-
-def _is_math(edit: Cause) -> bool:
-    return not is_mechanical(edit) and edit.kind != "brackets: missing"
-
-
-def _is_plain_to_see(slip: Cause) -> bool:
-    """Whether it holds whatever a loop may have done to the numbers."""
-    return slip.pattern == "{argument} ignored"
-
-
-def _told_with(slip: Cause, edit: Cause) -> Cause:
-    """The slip, at the edit's line. Only the edit can say how the code is written."""
-    if edit.pattern in MISSING and (slip.phrase or slip.pattern in WRONG_TOTAL):
-        return slip  # the edit may only make up for it, in any line
-    placed = slip.at(*edit.places, mended=edit.mended)
-    placed.place_is = edit.place_is
-    if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
-        placed.more = Note(edit.kind, **edit.facts), *slip.more
-    return placed
-
-
-def outranks(crash: Note | None, slips: list[Cause], are_all: bool, edit: Cause) -> bool:
-    """Whether a cause is known that is surer than an edit which is not enough."""
-    if isinstance(crash, Cause):
-        return crash.pattern != edit.pattern and not edit.mended
-    are_sure = are_all and not any(slip.is_doubtful for slip in slips)
-    if edit.kind in PLAIN or (edit.mends_a_result and is_mechanical(edit) and not are_sure):
-        return False
-    return any(families(slip) - {"shape"} or slip.phrase for slip in slips)
-
-
-def goes_around(edits: list[Cause], crash: Note | None) -> bool:
-    """Whether the values at the crash show a cause, which edits of the math only get past."""
-    if not isinstance(crash, Cause) or not is_mechanical(crash):
-        return False
-    own = families(crash)
-    return not any(is_mechanical(e) or e.pattern == "brackets" or families(e) & own for e in edits)
-
-
-def _may_be_a_detour(edit: Cause, edits: list[Cause]) -> bool:
-    """Several edits can pass by working around one slip, so each needs a witness of its own."""
-    ignored = {edit.pattern} | (LOOSE if is_mechanical(edit) else set())
-    others = [each for each in edits if each.pattern not in ignored]
-    shares_a_line = any(set(edit.places) & set(each.places) for each in others)
-    return shares_a_line or not (edit is edits[-1] or edit.ends_a_crash or is_mechanical(edit))
-
-
-def _is_one_slip(edit: Cause, slip: Cause) -> bool:
-    if is_mechanical(edit) or is_mechanical(slip):
-        return IN_STEPS.get(edit.pattern) == slip.pattern
-    are_opposite = (edit.pattern, slip.pattern) == ("extra term", LEFT_OUT)
-    return bool(families(edit) & families(slip)) and not are_opposite

@@ -10,10 +10,10 @@ import numpy as np
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import crashes
 from bnlab.exercises.finding.diagnosis import Diagnosis
-from bnlab.exercises.finding.families import goes_around, is_a_guess, is_vague, outranks, reconciled
 from bnlab.exercises.finding.mending.search import Mending
 from bnlab.exercises.finding.mending.trials import MANY_LINES, Test
 from bnlab.exercises.finding.probes import condition, fixed_size
+from bnlab.exercises.finding.reconciling import Evidence
 from bnlab.exercises.finding.stubs import is_rewritten
 from bnlab.exercises.records import Cause, Crash, Example, Finding, Place
 from bnlab.exercises.running.attempts import Watcher, attempt, in_our_order, reordered
@@ -112,10 +112,7 @@ class Marking:
         return self._show(failed, wrong, causes, mended or hint)
 
     def _by_mending(self, failed: list[Case], found: list[Note], is_explained: bool) -> list[Note]:
-        """The causes that edits of the answer prove, in the words of `found` where those agree.
-
-        An edit that proves no cause may still give a line to look at.
-        """
+        """What edits of the answer show, in the words of `found` where those agree."""
         first = next((case for case in failed if case.small), failed[0])
         done = self.attempts[first]
         if not self.source or self.is_reordered or done.untouched:
@@ -128,20 +125,7 @@ class Marking:
         hints = [each for each in found if isinstance(each, Cause)]
         mending = Mending(self.source, [*tests, *self.passed], hints)
         why = done.crash and crashes.explain(done.crash, self.source, self._twins_crash(first))[0]
-        reference = self.exercise.reference
-        causes = mending.mend()
-        if not goes_around(causes, why) and (
-            told := reconciled(causes, hints, is_explained, reference)
-        ):
-            return [*told]
-        match causes:
-            case [Cause(places=[place]) as edit] if is_a_guess(edit, hints):
-                is_outranked = hints and is_vague(edit, is_explained)
-                return [] if is_outranked else [Note("one change is enough", **place._asdict())]
-        causes = mending.first_of_several()
-        if not causes or outranks(why, hints, is_explained, causes[0]):
-            return []
-        return [*reconciled(causes, [], False, reference), Note("more to find")]
+        return Evidence(hints, is_explained, why, self.exercise.reference).told(mending)
 
     def _show(
         self,
@@ -200,7 +184,7 @@ class Marking:
         telling = SIZES | set(self.exercise.arguments)
         return [
             Cause("notebook variable {variable}", variable=name).at(
-                *self._first_line(rf"(?<![\w.]){name}\b")
+                *self._first_line(rf"^[^#]*(?<![\w.]){name}\b", self.watcher.lines_reading(name))
             )
             for name, value in self.watcher.borrowed().items()
             if np.ndim(value) or name in telling or not (sure_only or name.isupper())
@@ -213,8 +197,10 @@ class Marking:
         named = self._first_line(rf"^\w+ *= *{name}(\[.*\]|\.T|\.reshape\(.*\))? *(#.*)?$")
         return Cause("input changed" + ": second name" * bool(named), argument=name).at(*named)
 
-    def _first_line(self, pattern: str) -> list[Place]:
-        places = self.source.places if self.source else ()
+    def _first_line(self, pattern: str, among: set[int] | None = None) -> list[Place]:
+        places = (
+            [p for p in self.source.places if not among or p.number in among] if self.source else []
+        )
         return [place for place in places if re.search(pattern, place.line)][:1]
 
     def _order_that_works(self, function: Function) -> Function | None:

@@ -269,8 +269,8 @@ class Slipper:
             yield Slip(("sum", a, axes), "sum for mean in {step}", COMMON)
             is_corrected = any(n.expression[0] == "unbiased" for n in self.program.values())
             for slip in self._count(lambda n: ("/", ("sum", a, axes), n), count):
-                if is_variance and is_corrected and slip.kind == "m-1 in {step}":
-                    slip.kind = "wrong correction: twice"
+                if is_variance and slip.kind == "m-1 in {step}":
+                    slip.kind = "wrong correction: twice" if is_corrected else "m-1 in {step}: ddof"
                 yield slip
             yield Slip(("/", a, count), "sum left out of {step}: count kept", 1.2)
         yield Slip(("median", a, axes), "median in {step}")

@@ -71,10 +71,18 @@ class Watcher:
     def has_run(self, function: Function) -> bool:
         return getattr(function, "__code__", None) in self._ran
 
+    def lines_reading(self, name: str) -> set[int]:
+        """The numbers of the lines that take this name from the notebook."""
+        steps = (step for step in self._from_outside() if step.argval == name)
+        return {step.positions.lineno or 0 for step in steps if step.positions}
+
+    def _from_outside(self) -> list[dis.Instruction]:
+        steps = (step for code in self._codes for step in dis.get_instructions(code))
+        return [step for step in steps if step.opname == "LOAD_GLOBAL"]
+
     def borrowed(self) -> dict[str, Any]:
         """The numbers and arrays from elsewhere in the notebook that the code which ran reads."""
-        steps = [step for code in self._codes for step in dis.get_instructions(code)]
-        names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+        names = sorted({step.argval for step in self._from_outside()})
         values = {name: self.home.get(name) for name in names}
         return {
             n: v for n, v in values.items() if isinstance(v, Number | np.ndarray) or _is_data(v)

@@ -60,7 +60,7 @@ def _places(note: Note, exercise: str, quoted: set[Place]) -> Iterator[Note]:
         kind = "line" if place.function == exercise else "line: of a function"
         kind = kind if note.place_is == "the slip" else f"line: {note.place_is}"
         kind = "line: too" if k else kind
-        if not (k and place in quoted):
+        if not (len(note.places) > 1 and place in quoted):
             is_again = place in quoted and note.place_is == "the slip"
             yield Note("line: again" if is_again else kind, **place._asdict())
         quoted.add(place)

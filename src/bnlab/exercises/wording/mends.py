@@ -6,7 +6,7 @@ MENDS: Phrases = {
     "line": "It is in line {number}: `{line}`",
     "line: of a function": "It is in `{function}`, in line {number} of its cell: `{line}`",
     "line: again": "That is in line {number} too.",
-    "line: where it shows": "The wrong numbers first appear in line {number}: `{line}`",
+    "line: where it shows": "It is in line {number}, or in a value that this line uses: `{line}`",
     "line: one of several": "One place to put that right is line {number}: `{line}`",
     "line: too": "Line {number} has the same slip: `{line}`",
     "mended": "Write it as: `{line}`",
@@ -34,6 +34,10 @@ MENDS: Phrases = {
     "no such attribute: in np": "An array has no method `{attribute}`. It is a function: "
     "`np.{near}(...)`.",
     "no such attribute: other name": "NumPy and Python have another name for `{old}`: `{near}`.",
+    "no such attribute: value": "`{variable}` is a plain array here. Only a layer's parameter "
+    "keeps its numbers in `.value`.",
+    "wrong arguments: items": "In `{old}`, several items are given where one sequence is wanted. "
+    "Commas alone hold them together.",
     "no such attribute: len": "There is no `.{attribute}` here. A length is given by `len(...)`.",
     "np. missing: largest": "Python's `{function}` compares single numbers, and is given an array.",
     "extra option": "`{old}` does not belong in this call of `{function}`.",
@@ -61,8 +65,6 @@ MENDS: Phrases = {
     "its caller gets None.",
     "wrong number of names: one": "`{function}` returns several values, and `{old}` gets them all "
     "as one tuple. Give each a name.",
-    "wrong shape: other size": "The new shape does not hold as many numbers as the old one. Its "
-    "lengths must multiply to the same count.",
     "sum missing: one number": "`{function}` takes one number, and is given a whole array. "
     "Either its terms have not been brought together, or the `{function}` does not belong here.",
     "shape not in brackets": "NumPy takes a shape as one argument, in brackets of its own, as in "
@@ -76,8 +78,8 @@ MENDS: Phrases = {
     "into it. `a = a / b` makes a new array, which `a /= b` does not.",
     "one row many times": "`{old}` holds the same row many times, so a change to one row changes "
     "them all.",
-    "one row many times: appended": "`append` does not copy `{old}`. Every turn puts in the same "
-    "list, and later turns change it.",
+    "one row many times: appended": "`append` does not copy `{old}`. Every turn puts in the very "
+    "same one, and later turns change it.",
     "two names for one array": "Giving `{old}` a second name does not copy it. A change under one "
     "name changes both.",
     "two names for one array: chain": "`{old}` makes one array with two names. A change under one "
@@ -148,6 +150,7 @@ MENDS: Phrases = {
     "down.",
     "loop runs too far": "The loop takes one turn too many. The last index of n items is n − 1.",
     "loop counts from 1": "The loop counts from 1 to n. Python's indices run from 0 to n − 1.",
+    "loop counts from 1: indices": "`{old}` counts from 1. Python's indices run from 0 to n − 1.",
     "loop takes long steps": "The third number in `{old}` makes the loop jump over some items.",
     "loop over a number": "A loop cannot run over the number `{old}`. `range` counts up to it.",
     "loop over values": "The loop over `{old}` gives the items themselves, and you use them as "
@@ -308,6 +311,8 @@ MENDS: Phrases = {
     "change there is enough: `{line}`",
     # A crash whose cause is not proven
     "crash": "Your code stopped with the error below. Look at what its line does with its values.",
+    "other size": "The array does not hold as many numbers as its new shape needs. Is each of the "
+    "two what you meant?",
     "calls itself": "A function calls itself without end.",
     "division by 0": "Your code divides by 0. Follow the divisor back to where it is worked out.",
     "no such axis": "There is no axis {axis} in an array with {count}. Axes are counted from 0, "

@@ -107,7 +107,8 @@ SLIPS: Phrases = {
     "is measured from its own mean, so the gaps between those means are lost.",
     "mean not squared": "In {step}, the mean is not squared.",
     # Counts
-    "m-1 in {step}": "In {step}, you count one less than the number of values, as pandas and "
+    "m-1 in {step}": "In {step}, you count one less than the number of values.",
+    "m-1 in {step}: ddof": "In {step}, you count one less than the number of values, as pandas and "
     "`ddof=1` do.",
     "m+1 in {step}": "In {step}, you count one more than the number of values.",
     "wrong count in {step}": "In {step}, you divide by the wrong count. Which values does the "

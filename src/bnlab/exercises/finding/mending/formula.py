@@ -31,7 +31,7 @@ OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ + ** @", "/": "* -", "**": "*", "
 OTHER_FUNCTIONS = {"sum": "mean", "mean": "sum", "average": "sum", "median": "mean", "max": "sum"}
 OTHER_FUNCTIONS |= {"std": "var", "var": "std", "log10": "log", "log2": "log", "log": "exp"}
 OTHER_FUNCTIONS |= {"abs": "square", "square": "sqrt", "sqrt": "square", "dot": "multiply"}
-OTHER_FUNCTIONS |= {"cos": "cosh", "sinh": "cosh", "argmax": "max"}
+OTHER_FUNCTIONS |= {"cos": "cosh", "sinh": "cosh", "argmax": "max", "cumsum": "sum"}
 OTHER_FUNCTIONS |= {"tan": "tanh", "ones": "zeros", "ones_like": "zeros_like", "extend": "append"}
 
 

@@ -37,6 +37,11 @@ def of(code: Code, node: Node) -> Edits:
             whole = code.parent[node] if called(code.parent[node]) == name else node
             new = f"len({code.of(owner)})"
             yield code.edit("no such attribute: len", SURE, whole, new, name, attribute=name)
+        case ast.Attribute(ast.Name(name), "value") if code.shape(name) is not None:
+            yield code.edit("no such attribute: value", SURE, node, name, "value", variable=name)
+        case ast.Call(ast.Name("list" | "tuple"), [_, _, *_] as items):
+            new = f"({', '.join(map(code.of, items))})"
+            yield code.edit("wrong arguments: items", SURE, node, new)
         case ast.Call():
             yield from _function(code, node)
             yield from _options(code, node)

@@ -67,6 +67,9 @@ def _range(code: Code, node: Node) -> Edits:
                 kind = "loop counts from 1" if late and kind == FAR else kind or first
                 yield code.edit(kind, SURE, node, f"range({end})", kind)
             yield code.edit("loop over a range of values", POSSIBLE, node, f"range(len({end}))")
+        case ast.Call(ast.Attribute(_, "arange") as function, [ast.Constant(1), ast.BinOp(count)]):
+            new = f"{code.of(function)}({code.of(count)})"
+            yield code.edit("loop counts from 1: indices", SURE, node, new)
         case ast.Call(ast.Attribute(_, "arange") as function, [values]):
             new = f"{code.of(function)}(len({code.of(values)}))"
             yield code.edit("loop over a range of values", LIKELY, node, new)

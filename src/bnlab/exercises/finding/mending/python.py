@@ -158,8 +158,8 @@ def _variable(code: Code, node: Node) -> Edits:
         yield code.edit(
             "self. missing", 1.2 * SURE, node, own, (text, is_stored(node)), variable=text
         )
-    if type(value) is list and called(code.parent[node]) == "append":
-        yield code.edit("one row many times: appended", SURE, node, f"list({text})")
+    if type(value) in (list, np.ndarray) and called(code.parent[node]) == "append":
+        yield code.edit("one row many times: appended", SURE, node, f"{text}.copy()")
     elif type(value) is list and not is_stored(node):
         yield code.edit("list for an array", 1.4 * SURE, node, f"np.array({text})", "list")
     if (

@@ -1,0 +1,163 @@
+"""Decide which edits of an answer to tell of, and in whose words.
+
+An edit can make an answer pass by working around its slip. So each is held against what else is
+known: the slips that the search by steps has found, and the values at a crash.
+"""
+
+from dataclasses import dataclass, replace
+
+from bnlab.exercises.finding.families import (
+    LEFT_OUT,
+    LOOSE,
+    MISSING,
+    PLAIN,
+    families,
+    is_mechanical,
+)
+from bnlab.exercises.finding.mending.search import Mending
+from bnlab.exercises.records import Cause
+from bnlab.words import Note
+
+# The steps say more than these edits do.
+VAGUE = {"power missing", "wrong number", "term missing"}
+VAGUE |= {"term missing: constant", "term missing: count"}
+# These bring in a value that was never used, which is a sign of its own.
+UNUSED = {"term missing: never used", "wrong name: never used", "wrong name: misspelt"}
+# A factor in any later line makes up for one of these.
+WRONG_TOTAL = {"sum for mean in {step}", "mean for sum in {step}", "wrong count in {step}"}
+# The two slips of a loop that the steps know too.
+IN_STEPS = {
+    "total overwritten": "last term only in {step}",
+    "total never reset": "total never reset in {step}",
+}
+# These hold whatever a loop has done to the numbers.
+PLAIN_TO_SEE = {*IN_STEPS.values(), "{argument} ignored"}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What is known without any edit. If `are_all`, the `slips` explain every wrong result."""
+
+    slips: list[Cause]
+    are_all: bool
+    crash: Note | None
+    equations: Note
+
+    def told(self, mending: Mending) -> list[Note]:
+        """The causes that edits prove. Failing that, there may be a line to look at."""
+        edits = mending.mend()
+        if edits and not self._is_a_detour(edits) and (told := self._in_words(edits)):
+            return told
+        match edits:
+            case [Cause(places=[place]) as edit] if self._is_a_guess(edit):
+                is_outranked = self.slips and self._is_vague(edit)
+                return [] if is_outranked else [Note("one change is enough", **place._asdict())]
+        edits = mending.first_of_several()
+        if not edits or self._outranks(edits[0]):
+            return []
+        return [*replace(self, slips=[], are_all=False)._in_words(edits), Note("more to find")]
+
+    def _is_a_detour(self, edits: list[Cause]) -> bool:
+        """Whether the edits may pass without touching the slip."""
+        if isinstance(self.crash, Cause) and is_mechanical(self.crash):
+            own = families(self.crash)
+            alike = (edit.pattern == "brackets" or families(edit) & own for edit in edits)
+            if not any(map(is_mechanical, edits)) and not any(alike):
+                return True  # they only get past the crash
+        alone = [edit for edit in edits if not self._alike(edit, edits)]
+        if len(edits) == 1:
+            return any(self._is_vague(edit) or self._is_a_guess(edit) for edit in alone)
+        if self.are_all:  # then each edit of the math must have a slip of its own
+            slips = [self._alike(edit, edits) for edit in edits if _is_math(edit)]
+            if not all(slips) or any(slips.count(each) > 1 for each in slips):
+                return True
+        elif sum(edit.pattern in LOOSE for edit in edits) > 1:
+            return True
+        alone = [edit for edit in alone if not _may_only_tidy_up(edit, edits)]
+        unseen = {edit.pattern for edit in alone if not edit.has_a_witness}
+        return len(unseen) > 1 or any(_leans_on_another(edit, edits) for edit in alone)
+
+    def _in_words(self, edits: list[Cause]) -> list[Note]:
+        """Tell of each edit, in the words of the slips that bear it out."""
+        told: list[Cause] = []
+        see, more = Note("see", equations=self.equations), []
+        for edit in edits:
+            same = self._alike(edit, edits)
+            if not same and _may_only_tidy_up(edit, edits):
+                more = [Note("more to find")]
+                continue
+            if edit.pattern in MISSING or edit.kind == "wrong sign: whole":
+                edit.place_is = "one of several"
+            needs_none = is_mechanical(edit) or any(see in cause.more for cause in told)
+            placed = [_told_with(slip, edit) for slip in same if slip not in told]
+            told += placed or [edit if needs_none else edit.then(see)]
+        return [*sorted(told, key=lambda c: (not is_mechanical(c), c.places[:1])), *more]
+
+    def _alike(self, edit: Cause, edits: list[Cause]) -> list[Cause]:
+        """The slips that are the edit in other words. If they disagree, it is the plainer story."""
+        slips = self.slips
+        if len(edits) > 1 and not self.are_all and any(map(is_mechanical, edits)):
+            slips = [slip for slip in slips if slip.pattern in PLAIN_TO_SEE]
+        same = [slip for slip in slips if _is_one_slip(edit, slip)]
+        rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
+        return same if len(same if len(edits) > 1 else rivals) < 2 else []
+
+    def _is_a_guess(self, edit: Cause) -> bool:
+        """Whether it may only make up for a slip in an earlier value."""
+        is_shown = any(set(edit.places) & set(slip.places) for slip in self.slips)
+        return edit.pattern in LOOSE and not (edit.kind in UNUSED or edit.ends_a_crash or is_shown)
+
+    def _is_vague(self, edit: Cause) -> bool:
+        """Whether the steps know better where this belongs, so that it only happens to pass."""
+        if edit.pattern in ("root missing", "sum missing"):
+            return True
+        return self.are_all and (edit.kind in VAGUE or edit.is_in_right_math)
+
+    def _outranks(self, edit: Cause) -> bool:
+        """Whether a cause is known that is surer than an edit which is not enough."""
+        if isinstance(self.crash, Cause):
+            return self.crash.pattern != edit.pattern and not edit.mended
+        are_sure = self.are_all and not any(slip.is_doubtful for slip in self.slips)
+        if edit.kind in PLAIN or (edit.mends_a_result and is_mechanical(edit) and not are_sure):
+            return False
+        return any(families(slip) - {"shape"} or slip.phrase for slip in self.slips)
+
+
+def _is_math(edit: Cause) -> bool:
+    return not is_mechanical(edit) and edit.kind != "brackets: missing"
+
+
+def _is_one_slip(edit: Cause, slip: Cause) -> bool:
+    if slip.phrase and _is_math(edit):
+        return True
+    if is_mechanical(edit) or is_mechanical(slip):
+        return IN_STEPS.get(edit.pattern) == slip.pattern
+    are_opposite = (edit.pattern, slip.pattern) == ("extra term", LEFT_OUT)
+    return bool(families(edit) & families(slip)) and not are_opposite
+
+
+def _may_only_tidy_up(edit: Cause, edits: list[Cause]) -> bool:
+    """Whether it may only undo a side effect of the edits before it."""
+    return len(edits) > 1 and edit is edits[-1] and edit.pattern in LOOSE and not edit.ends_a_crash
+
+
+def _leans_on_another(edit: Cause, edits: list[Cause]) -> bool:
+    """Whether it shares a line with another edit, or is of the math and only prepares for one."""
+    ignored = {edit.pattern} | (LOOSE if is_mechanical(edit) else set())
+    others = [each for each in edits if each.pattern not in ignored]
+    shares_a_line = any(set(edit.places) & set(each.places) for each in others)
+    return shares_a_line or not (edit is edits[-1] or edit.ends_a_crash or is_mechanical(edit))
+
+
+def _told_with(slip: Cause, edit: Cause) -> Cause:
+    """The slip, at the edit's line. Only the edit can say how the code is written."""
+    if edit.pattern in MISSING and slip.phrase:
+        return slip  # the edit may only make up for it, in any line
+    if edit.pattern in MISSING | {"extra term"} and slip.pattern in WRONG_TOTAL:
+        return slip
+    placed = slip.at(*edit.places, mended=edit.mended)
+    shows_earlier = slip.places and slip.places[0] < edit.places[0]
+    placed.place_is = "one of several" if shows_earlier else edit.place_is
+    if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
+        placed.more = Note(edit.kind, **edit.facts), *slip.more
+    return placed
