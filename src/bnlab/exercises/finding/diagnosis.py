@@ -153,7 +153,8 @@ class Diagnosis:
             if unexplained and (are_several or any(each.feeds & unexplained for each in slips)):
                 continue  # they may only mimic another slip, which has spoilt those outputs too
             told = [each.cause(self.exercise.reference) for each in slips if each.slip.kind]
-            if any(c.phrase for c in told) and any(c.pattern == LEFT_OUT for c in told):
+            is_another_form = any(c.phrase or c.kind.endswith(": throughout") for c in told)
+            if is_another_form and any(c.pattern == LEFT_OUT for c in told):
                 self.wrong.append(names.index(name))
                 continue  # what is left out may be just what the other formula has added
             for each in slips:  # a slip in a shared step may have been made for one output only

@@ -40,7 +40,9 @@ def mark_layer(task: LayerExercise, made: Any, source: Source | None) -> Finding
         return found
 
     right: list[Note] = []
-    printed, passed = "", list[Test]()
+    printed = ""
+    tests = [Test(part, cases()[1].values, partial(_as_function, part=part)) for part in task.parts]
+    passed = [test for test in tests if source and test.is_passed_by(source)]
     for part in task.parts:
         adapt, looked_at = partial(_as_function, part=part), Note(f"part: {part.name}")
         first = attempt(part, adapt(made), cases()[0].values)
@@ -53,11 +55,11 @@ def mark_layer(task: LayerExercise, made: Any, source: Source | None) -> Finding
         else:
             found = _try(CONDUCT[part.name], made) if part.name in CONDUCT else None
             if not found or found.crash:  # `Marking` can say more about a crash
-                found = Marking(part, made, source, adapt, tuple(passed)).find()
+                others = tuple(test for test in passed if test.exercise is not part)
+                found = Marking(part, made, source, adapt, others).find()
         if found.status != "correct":
             break
         right.append(looked_at)
-        passed.append(Test(part, cases()[1].values, adapt))
     else:
         found, looked_at = _try(several_steps, made, task.right), Note("part: several steps")
 

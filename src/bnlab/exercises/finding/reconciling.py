@@ -23,6 +23,8 @@ VAGUE = {"power missing", "wrong number", "term missing"}
 VAGUE |= {"term missing: constant", "term missing: count"}
 # These bring in a value that was never used, which is a sign of its own.
 UNUSED = {"term missing: never used", "wrong name: never used", "wrong name: misspelt"}
+# These hand a value to the wrong part of the code, which may then crash in any way.
+OF_ORDER = {"brackets", "arguments in another order"}
 # A factor in any later line makes up for one of these.
 WRONG_TOTAL = {"sum for mean in {step}", "mean for sum in {step}", "wrong count in {step}"}
 # The two slips of a loop that the steps know too.
@@ -61,7 +63,7 @@ class Evidence:
         """Whether the edits may pass without touching the slip."""
         if isinstance(self.crash, Cause) and is_mechanical(self.crash):
             own = families(self.crash)
-            alike = (edit.pattern == "brackets" or families(edit) & own for edit in edits)
+            alike = (edit.pattern in OF_ORDER or families(edit) & own for edit in edits)
             if not any(map(is_mechanical, edits)) and not any(alike):
                 return True  # they only get past the crash
         alone = [edit for edit in edits if not self._alike(edit, edits)]
@@ -158,6 +160,8 @@ def _told_with(slip: Cause, edit: Cause) -> Cause:
     placed = slip.at(*edit.places, mended=edit.mended)
     shows_earlier = slip.places and slip.places[0] < edit.places[0]
     placed.place_is = "one of several" if shows_earlier else edit.place_is
+    if slip.kind.endswith(": difference") and edit.kind in ("wrong sign", "wrong sign: whole"):
+        placed.kind = slip.pattern  # the code has a minus sign there, and no difference
     if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
         placed.more = Note(edit.kind, **edit.facts), *slip.more
     return placed

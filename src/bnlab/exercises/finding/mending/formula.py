@@ -31,7 +31,8 @@ OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ + ** @", "/": "* -", "**": "*", "
 OTHER_FUNCTIONS = {"sum": "mean", "mean": "sum", "average": "sum", "median": "mean", "max": "sum"}
 OTHER_FUNCTIONS |= {"std": "var", "var": "std", "log10": "log", "log2": "log", "log": "exp"}
 OTHER_FUNCTIONS |= {"abs": "square", "square": "sqrt", "sqrt": "square", "dot": "multiply"}
-OTHER_FUNCTIONS |= {"cos": "cosh", "sinh": "cosh", "argmax": "max", "cumsum": "sum"}
+OTHER_FUNCTIONS |= {"cos": "cosh", "argmax": "max", "cumsum": "sum"}
+OTHER_FUNCTIONS |= {"arctan": "tanh", "arctanh": "tanh", "sinh": "cosh tanh"}
 OTHER_FUNCTIONS |= {"tan": "tanh", "ones": "zeros", "ones_like": "zeros_like", "extend": "append"}
 
 
@@ -202,7 +203,8 @@ def _reduction(code: Code, node: Node) -> Edits:
             yield code.edit(kind, cost, node, new, str(changes), function=called(node))
 
     kind = "wrong axis" if "axis" in options else "no axis"
-    for axis in _axes(code):
+    is_named = options.get("axis", "") in code.names_at(node)  # then it is wrong where it is set
+    for axis in [] if is_named else _axes(code):
         yield from changed(kind, 0.9 * LIKELY, axis=axis)
         yield from changed(
             kind, 1.05 * LIKELY, axis=axis, keepdims=None if "keepdims" in options else "True"
@@ -269,7 +271,7 @@ def _name(code: Code, node: Node) -> Edits:
         yield code.edit("axis to add", LIKELY, node, f"{old}[:, None]", "column")
         yield code.edit("axis to add", 1.1 * LIKELY, node, f"{old}[:, None, None]", "images")
         yield code.edit("axis to add", 1.2 * LIKELY, node, f"{old}[:, None, None, None]", "filters")
-    if axes == 2:
+    if axes == 2 and called(code.parent[node]) not in code.functions:  # it may be the wrong helper
         yield code.edit("wrong shape: transposed", 1.2 * LIKELY, node, f"{old}.T")
         yield code.edit("axis to add", 1.3 * LIKELY, node, f"{old}[:, :, None]", "mask")
     if type(value) is int and isinstance(code.parent[node], ast.BinOp):

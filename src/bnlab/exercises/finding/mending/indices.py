@@ -33,7 +33,8 @@ def of(code: Code, node: Node) -> Edits:
                 yield code.edit("indices swapped", 0.8 * LIKELY, node, swapped, "chain")
             if len(parts) == 2 and len(getattr(code.parent[node], "targets", ())) < 2:
                 new = f"{name}[{written[1]}, {written[0]}]"
-                yield code.edit("indices swapped", 0.8 * LIKELY, node, new, tuple(written))
+                kind = "row for column: another axis" if len(own or ()) > 2 else "indices swapped"
+                yield code.edit(kind, 0.8 * LIKELY, node, new, tuple(written))
                 for one in written:
                     yield code.edit("extra index", LIKELY, node, f"{name}[{one}]", (*written, one))
                 if type(code.values.get(written[0])) is int and not counters:

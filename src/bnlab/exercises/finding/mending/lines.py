@@ -24,7 +24,9 @@ def of(code: Code, node: Node) -> Edits:
     match node:
         case ast.Return() if after and not isinstance(after[0], ast.Raise | ast.Pass):
             yield code.edit("return too early", SURE, node, "pass")
-        case ast.Return(ast.expr() as value) if ".reshape(" in code.text and code.names_at(node):
+        case ast.Return(ast.expr() as value) if ".reshape(" in code.text and _is_the_result(
+            code, node
+        ):
             new = f"{code.whole(value)}.reshape({code.names_at(node)[0]}.shape)"
             yield code.edit("wrong shape: not put back", 0.8 * LIKELY, value, new)
         case ast.Assign([_, _, *_] as targets, value):
@@ -77,6 +79,11 @@ def _overwritten(code: Code, line: Node, before: list[Node]) -> Edits:
             yield code.edit("= for +=: unused", 0.7 * LIKELY, line, new, "+=", variable=name)
         case _ if not (is_read or any(type(each) in LOOPS for each in code.above(line))):
             yield code.edit("= for +=", LIKELY, line, new, "+=", variable=name)
+
+
+def _is_the_result(code: Code, line: Node) -> bool:
+    """Whether it is a `return` of the answer itself, and not of a helper."""
+    return code.parent[line] is code.nodes[1] and bool(code.names_at(line))
 
 
 def _is_needed(code: Code, name: Node) -> bool:

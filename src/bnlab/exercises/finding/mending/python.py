@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 
 import numpy as np
 
@@ -152,7 +153,7 @@ def _variable(code: Code, node: Node) -> Edits:
     if (
         isinstance(node, ast.Name)
         and "self" in code.values
-        and (is_own or f"self.{text}" in code.text)
+        and (is_own or re.search(rf"self\.{text}\b", code.text))
     ):
         own = f"self.{text}" + ".value" * isinstance(code.values.get(f"self.{text}"), Parameter)
         yield code.edit(

@@ -25,7 +25,7 @@ NOT_SHOWN |= {"total not started at 0: first"}
 # These get past a crash by a guess at what was meant.
 GUESSES = {"undefined name", "notebook variable {variable}", "extra option"}
 # After one of these, it is a good sign if only one slip in the math is left.
-OF_TURNS = {"wrong index", "loop of the wrong length", "index missing: stored"}
+OF_TURNS = {"wrong index", "loop of the wrong length", "index missing: stored", "inside the loop"}
 UNHOOK = {"extra index", "wrong index", "wrong name"}  # these can take a loop's variable out of use
 
 
@@ -76,7 +76,7 @@ class Mending:
             return False
         if cause.mends_a_result and all(np.less_equal(start.right, trial.right)):
             return self._passes_the_rest(trial)
-        is_likely = cause.pattern in IN_PYTHON and (cause.ends_a_crash or trial.cost <= SURE)
+        is_likely = is_mechanical(cause) and (cause.ends_a_crash or trial.cost <= SURE)
         is_likely = is_likely or cause.kind in OF_TURNS
         return is_likely and self.steps.are_one_slip_from(trial.done.outputs)
 

@@ -36,6 +36,10 @@ class Test(NamedTuple):
 
         return attempt(self.exercise, twin, self.values, trace)
 
+    def is_passed_by(self, source: Source) -> bool:
+        right = answer(self.exercise, self.exercise.right, self.values)
+        return all_agree(self.run(source, Trace(MANY_LINES)).outputs, right)
+
     def worked(self, source: Source) -> Worked:
         self.run(source, Trace(MANY_LINES), worked := Worked())
         return worked
@@ -124,8 +128,7 @@ def with_sound_helpers(source: Source, exercises: Mapping[str, object]) -> Sourc
     for name in {place.function for place in source.places} - {source.name}:
         if isinstance(exercise := exercises.get(name), Exercise):
             test = Test(exercise, values, lambda function: function)
-            done = test.run(replace(source, name=name), Trace(FEW_LINES))
-            if all_agree(done.outputs, answer(exercise, exercise.right, values)):
+            if test.is_passed_by(replace(source, name=name)):
                 sound.add(name)
     return replace(source, sound=frozenset(sound))
 
