@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 import sys
 import tomllib
@@ -21,7 +22,7 @@ from solutions import SOLUTIONS, solution
 from website import lesson, markdown, markup, running
 
 import bnlab
-from bnlab import clinic
+from bnlab import clinic, nn
 from bnlab.course.copying import copy_course
 from bnlab.course.editions import edition
 from bnlab.course.notebooks import lessons
@@ -43,7 +44,8 @@ def verdicts():
     answers = tomllib.loads((ROOT / "tests" / "model_written_answers.toml").read_text("utf-8"))
     tried = [("BatchNorm", solution("BatchNorm", *spoil)) for spoil in SPOILS]
     for answer in answers["wrong"] + answers["right"]:
-        exec(answer["source"], names := {"np": np})
+        names = {"np": np, "nn": nn, "math": math}
+        exec(answer.get("notebook", "") + answer["source"], names)
         tried.append((answer["exercise"], names[answer["exercise"]]))
     for name, task in EXERCISES.items():
         tried += [(name, each.forms[0]) for each in getattr(task, "mistakes", ())]

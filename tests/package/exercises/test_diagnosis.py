@@ -206,8 +206,8 @@ def test_a_model_written_wrong_answer_keeps_its_mistakes(stored):
 @pytest.mark.parametrize(
     ("name", "old", "new", "words"),
     [
-        ("mean_gradient", "-dx_hat", "-2 * dx_hat", "counts too much, by a factor of 2."),
-        ("mean_gradient", "-dx_hat", "-0.5 * dx_hat", "counts too little, by a factor of 2."),
+        ("mean_gradient", "-dx_hat", "-2 * dx_hat", "is too large, by a factor of 2."),
+        ("mean_gradient", "-dx_hat", "-0.5 * dx_hat", "is too small, by a factor of 2."),
         (
             "mean_gradient",
             ".sum(",

@@ -11,6 +11,12 @@ def _step(inputs: Array, targets: Array, w: float, lr: float) -> Any:
     return w - lr * (2 * (w * inputs - targets) * inputs).mean()
 
 
+def _by_sample(inputs: Array, targets: Array, w: float, lr: float) -> Any:
+    for x, t in zip(inputs, targets, strict=True):
+        w = w - lr * 2 * (w * x - t) * x
+    return w
+
+
 TASKS = [
     Exercise(
         "one_step(inputs, targets, w, lr) -> new_w",
@@ -22,7 +28,13 @@ TASKS = [
                 "You step by the error E itself. A step follows the slope of E. See equations "
                 "(P.2) and (P.3).",
                 lambda inputs, targets, w, lr: w - lr * ((w * inputs - targets) ** 2).mean(),
-            )
+            ),
+            Mistake(
+                "one update for each sample",
+                "You move w once for each sample. Here it moves once, by the slope of the average "
+                "error over all the samples. See equations (P.2) and (P.3).",
+                _by_sample,
+            ),
         ],
         formulas=Formulas(
             Geometry((0,), {(0,): "samples"}, features=0),

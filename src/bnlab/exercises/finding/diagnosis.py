@@ -74,7 +74,9 @@ class Diagnosis:
         if not self.search:
             return []
         rights = self.search.right_values(self.exercise.outputs)
-        fine = [f"`{name}`" for name, v in self.seen.items() if self.search.is_among(v, rights)]
+        wrong = [self.exercise.outputs[i] for i in self.wrong]
+        seen = {name: value for name, value in self.seen.items() if name not in wrong}
+        fine = [f"`{name}`" for name, value in seen.items() if self.search.is_among(value, rights)]
         return [Note("right values", right=", ".join(fine))] * bool(fine)
 
     def _settle(self, outputs: list[int], *found: Note) -> None:

@@ -16,7 +16,7 @@ FAMILIES = {
     "fraction for a size | flipped sign in {step} | wrong operation in {step} | "
     "{step} upside down | * for ** in {step} | mask inverted | comma for an operator | "
     "momentum reversed | wrong correction | stray comma | lists joined | text for a truth value | "
-    "text plus a number | = for += | wrong condition",
+    "text plus a number | = for += | wrong condition | is for a truth value",
     "axis": "wrong axis | no axis | wrong size | no axis in {step} | wrong axis in {step} | "
     "wrong count in {step} | loop along the wrong axis | wrong correction | row for column | "
     "variances of the parts in {step} | text for an axis",
@@ -33,7 +33,7 @@ FAMILIES = {
     "variance | root taken twice | square for a root | extra root in {step} | extra sum in {step} "
     "| extra mean in {step} | sum left out of {step} | average left out of {step} | absolute "
     "value in {step} | sign lost in {step} | {function} left out of {step} | eps as a floor | "
-    "{output} rounded | extra option | array as a condition",
+    "{output} rounded | extra option | array as a condition | generator for a list",
     "number": "wrong number | total not started at 0 | fixed number | count off by one | "
     "wrong size | power missing | m-1 in {step} | m+1 in {step} | wrong count in {step} | "
     "wrong power in {step} | power left out of {step} | half for a root | "
@@ -83,7 +83,7 @@ IN_PYTHON = {
     *("undefined name: library", "undefined name: no attribute", "text for a truth value"),
     *("stray comma", "power of a function", "value not returned: last", "lists joined"),
     *("wrong arguments: given twice", "extra option", "wrong shape: not put back"),
-    *("columns as rows", "list not in brackets"),
+    *("columns as rows", "list not in brackets", "is for a truth value", "generator for a list"),
 }
 # No right answer has these, so they are told even if something else is wrong too.
 PLAIN = {"return inside the loop", "return too early", "line broken in two"}

@@ -187,14 +187,17 @@ class Marking:
                 *self._first_line(rf"^[^#]*(?<![\w.]){name}\b", self.watcher.lines_reading(name))
             )
             for name, value in self.watcher.borrowed().items()
-            if np.ndim(value) or name in telling or not (sure_only or name.isupper())
+            if isinstance(value, list)
+            or np.ndim(value)
+            or name in telling
+            or not (sure_only or name.isupper())
         ]
 
     def _input_changed(self, name: str) -> Cause:
         """It is placed where the array is written into, or else where it gets a second name."""
         if written := self._first_line(rf"^{name}(\[.*\] *[-+*/]*| *[-+*/]+)=(?!=)"):
             return Cause("input changed", argument=name).at(*written)
-        named = self._first_line(rf"^\w+ *= *{name}(\[.*\]|\.T|\.reshape\(.*\))? *(#.*)?$")
+        named = self._first_line(rf"^\w+ *= *{name}(\[[^]]*\]|\.T|\.reshape\([^)]*\))? *(#.*)?$")
         return Cause("input changed" + ": second name" * bool(named), argument=name).at(*named)
 
     def _first_line(self, pattern: str, among: set[int] | None = None) -> list[Place]:

@@ -145,10 +145,13 @@ def _may_only_tidy_up(edit: Cause, edits: list[Cause]) -> bool:
 
 def _leans_on_another(edit: Cause, edits: list[Cause]) -> bool:
     """Whether it shares a line with another edit, or is of the math and only prepares for one."""
+    if edit.pattern == "brackets" and edit.has_a_witness:
+        return False
     ignored = {edit.pattern} | (LOOSE if is_mechanical(edit) else set())
     others = [each for each in edits if each.pattern not in ignored]
     shares_a_line = any(set(edit.places) & set(each.places) for each in others)
-    return shares_a_line or not (edit is edits[-1] or edit.ends_a_crash or is_mechanical(edit))
+    stands_alone = edit is edits[-1] or edit.ends_a_crash or is_mechanical(edit)
+    return shares_a_line or not (stands_alone or edit.pattern == "brackets")
 
 
 def _told_with(slip: Cause, edit: Cause) -> Cause:

@@ -117,7 +117,8 @@ class Search:
             return found
         changes = {each.node: each.slip.expression for each in found.slips if each.node}
         case = found.variant.given(self.cases[0])
-        said = signs(found.variant.program, case, changes, output, self.worked)
+        left_out = {each.node for each in found.slips if _is_unused(each.slip)}
+        said = signs(found.variant.program, case, changes, left_out, output, self.worked)
         slips, unseen, are_several = [], 0, sum(bool(each.slip.kind) for each in found.slips) > 1
         for each in found.slips:
             sign, line = said.get(each.node, (Sign.FOR, 0))

@@ -20,9 +20,17 @@ class Sign(Enum):
 
 
 def signs(
-    program: Program, case: Inputs, changes: dict[str, Any], output: str, worked: Worked
+    program: Program,
+    case: Inputs,
+    changes: dict[str, Any],
+    left_out: set[str],
+    output: str,
+    worked: Worked,
 ) -> dict[str, tuple[Sign, int]]:
-    """For each slip in `changes`, by its node: its sign, and the line where it shows, or 0."""
+    """For each slip in `changes`, by its node: its sign, and the line where it shows, or 0.
+
+    A right result can be spoilt afterwards, but not by one of the slips that are `left_out`.
+    """
     seen = set().union(*worked.parts.values())
     slipped, right = run(program, case, changes), run(program, case)
     needed = [name for name in program if name in needed_for(output, program)]
@@ -46,7 +54,7 @@ def signs(
         traces = [form for name in spoilt for form in own(slipped[name], without)]
         if is_worked(traces):
             return Sign.FOR
-        if step != output and is_worked(own(without[step], slipped)):
+        if (step != output or node in left_out) and is_worked(own(without[step], slipped)):
             return Sign.AGAINST
         return Sign.MISSED if traces else Sign.NONE
 

@@ -123,6 +123,8 @@ def _module(frame: FrameType | None) -> str:
 
 
 def _is_data(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(isinstance(each, float | list) or _is_data(each) for each in value)
     return isinstance(getattr(value, "shape", None), tuple)  # such as a DataFrame or a tensor
 
 

@@ -20,13 +20,11 @@ PHRASES = CONDUCT | LAYERS | MENDS | SLIPS | TERMS
 
 def worded(exercise: str, found: Finding) -> Verdict:
     quoted: set[Place] = set()
-    lines = [
-        "\n".join(
-            _line(_renamed(each, found.renamed))
-            for each in (note, *_places(note, exercise, quoted))
-        )
-        for note in _merged(found.notes)
-    ]
+    lines = []
+    for note in _merged(found.notes):
+        gap = "\n" * (isinstance(note, Cause) and bool(quoted))  # after a cause with its lines
+        parts = (_renamed(each, found.renamed) for each in (note, *_places(note, exercise, quoted)))
+        lines.append(gap + "\n".join(map(_line, parts)))
     mistakes = [note.mistake for note in found.notes if isinstance(note, Cause)]
     message, shown = "\n".join(dict.fromkeys(lines)), details.of(found)
     return Verdict(exercise, found.status, message, shown, tuple(dict.fromkeys(mistakes)))

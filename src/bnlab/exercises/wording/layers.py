@@ -15,8 +15,8 @@ LAYERS: Phrases = {
     "not a layer": "Begin your answer with `class {layer}(nn.Layer):`.",
     "calls bnlab: class": "Your class has `bnlab` do the work. Build it on `nn.Layer`.",
     "no {method}": "Your class needs `def {method}(self, {arguments}):`, indented inside it.",
-    "wrong arguments: method": "Your class needs `def {method}(self, {arguments}):`, indented "
-    "inside it.",
+    "wrong arguments: method": "Your `{method}` takes other arguments than it is given. It must "
+    "begin with `def {method}(self, {arguments}):`.",
     "not finished": "`{function}` raises NotImplementedError.",
     "wrong start of {array}": "`__init__` must set `self.{array} = {wanted}`.",
     "not saved in self": "`backward` uses `{variable}`, but a name without `self.` is lost when "

@@ -4,7 +4,7 @@ from bnlab.words import Phrases
 
 MENDS: Phrases = {
     "line": "It is in line {number}: `{line}`",
-    "line: of a function": "It is in `{function}`, in line {number} of its cell: `{line}`",
+    "line: of a function": "It is in `{function}`, in line {number}: `{line}`",
     "line: again": "That is in line {number} too.",
     "line: where it shows": "It is in line {number}, or in a value that this line uses: `{line}`",
     "line: one of several": "One place to put that right is line {number}: `{line}`",
@@ -49,6 +49,10 @@ MENDS: Phrases = {
     "option than you mean. Give each option by its name, as in `axis=`.",
     "text for a truth value": "`{old}` is a text. The truth value has no quotes.",
     "text for an axis": "NumPy's axes have numbers, from 0, and no names. A number has no quotes.",
+    "is for a truth value": "`{old}` never holds, as NumPy's truth values are not Python's "
+    "own `True`. The value alone is the condition.",
+    "generator for a list": "This makes a generator, which hands out its items once, and has no "
+    "length. A list is needed here.",
     "array as a condition": "A condition needs one True or False, and here it gets a whole array. "
     "To pick entries, use that array as an index.",
     "stray comma": "The comma at the end of this line makes a tuple with one item.",
@@ -162,7 +166,8 @@ MENDS: Phrases = {
     "loop left early": "`break` ends the whole loop, so the items after this one are lost. "
     "`continue` skips only one turn.",
     "loop left early: turn": "`continue` ends this turn of the loop before its work is done.",
-    "endless loop": "This loop never ends. Does anything in it change what its condition tests?",
+    "endless loop": "This loop never ends, as its condition never becomes False. Follow the values "
+    "that it tests from one turn to the next.",
     "return inside the loop": "`return` stands inside the loop, so the function ends after the "
     "loop's first turn. Indent it less.",
     "inside the loop: term": "`{variable}` is added in every turn of the loop. It belongs in the "
@@ -217,6 +222,8 @@ MENDS: Phrases = {
     "first item. Raise it at the end of the turn.",
     "counter used twice": "This loop counts with `{variable}`, as the loop around it does, and so "
     "overwrites that count. Give it a name of its own.",
+    "counter used twice: argument": "This loop counts with `{variable}`, and so overwrites the "
+    "argument of that name. Give the counter another name.",
     "loops where one should be": "A loop inside a loop pairs every item with every other. One "
     "loop over `zip(...)` pairs each with its own.",
     "loop without zip": "A loop over `{old}` gives each of them whole. `zip` pairs up their items.",
@@ -235,6 +242,8 @@ MENDS: Phrases = {
     "index of this turn's place.",
     "wrong index: through": "`{old}` takes the counter itself as its index, and no entry of "
     "`{variable}` is ever read.",
+    "wrong index: idle": "The loop never uses its counter `{variable}`. Another counter stands in "
+    "its place.",
     "wrong index: from 1": "The index {old} is one too high. Python counts from 0.",
     "count for a position": "`{old}` counts the groups. It is not the place at which its group "
     "begins.",
@@ -315,8 +324,8 @@ MENDS: Phrases = {
     "two what you meant?",
     "calls itself": "A function calls itself without end.",
     "division by 0": "Your code divides by 0. Follow the divisor back to where it is worked out.",
-    "no such axis": "There is no axis {axis} in an array with {count}. Axes are counted from 0, "
-    "and a sum or an index takes one away.",
+    "no such axis": "There is no axis {axis}, as the array's number of axes is {count}. Axes are "
+    "counted from 0, and a sum or an index takes one away.",
     "wrong call": "A function is given something that it cannot use. Compare its arguments with "
     "what the error below asks for.",
     "axes do not line up": "Two arrays do not line up: NumPy matches their axes from the last one "

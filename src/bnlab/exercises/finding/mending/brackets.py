@@ -7,6 +7,7 @@ from bnlab.exercises.finding.mending.code import (
     LIKELY,
     POSSIBLE,
     SIGNS,
+    SURE,
     Code,
     Edit,
     Edits,
@@ -28,9 +29,12 @@ def of(code: Code, node: Node) -> Edits:
     for i, j in combinations(range(len(nodes)), 2):
         torn = [part for (a, b), part in parts.items() if a < i <= b < j or i < a <= j < b]
         if torn:  # which Python works out first, as it is written
-            new, first = _written(texts, signs, i, j), min(map(code.of, torn), key=len)
+            # A factor that is torn from a term of a sum is named with all of that term.
+            pick = max if {*signs[i:j]} & {"+", "-"} else min
+            new, first = _written(texts, signs, i, j), pick(map(code.of, torn), key=len)
             only_sums = {*signs[max(i - 1, 0) : j + 1]} <= {"+", "-"}  # then a sign is likelier
-            cost = POSSIBLE if only_sums else 0.8 * LIKELY
+            is_a_fraction = signs[i - 1 : j] == ["**", "/"] and texts[j].isdigit()  # as in ** 1/2
+            cost = POSSIBLE if only_sums else SURE if is_a_fraction else 0.8 * LIKELY
             yield code.edit("brackets: missing", cost, node, new, first=first)
     for k, (one, other) in enumerate(pairwise(nodes)):
         groups = _groups(code, one) + _groups(code, other)

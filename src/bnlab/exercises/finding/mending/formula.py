@@ -107,7 +107,8 @@ def _operation(code: Code, node: Node) -> Edits:
     if isinstance(node, ast.AugAssign):
         return
     a, b = code.whole(node.left), code.whole(node.right)
-    if sign in ("-", "/", "@"):
+    is_a_share = sign == "/" and called(node.right) == "sum" and called(node.left) != "sum"
+    if sign in ("-", "/", "@") and not is_a_share:
         cost = 0.95 * LIKELY if sign == "/" else 1.1 * LIKELY
         yield code.edit("wrong way round", cost, node, f"({b} {sign} {a})")
     if sign == "@" and a.endswith(".T"):
@@ -133,7 +134,7 @@ def _call(code: Code, node: Node) -> Edits:
         kind = "wrong shape: reshaped" if name in SHAPERS else "extra function"
         yield code.edit(kind, 1.2 * LIKELY, node, code.whole(inner), name, function=name)
     if len(node.args) > 1 and (name in ("reshape", "zip") or isinstance(node.func, ast.Name)):
-        for a, b in combinations(node.args, 2):
+        for a, b in combinations(_not_as_named(code, node), 2):
             kind = (
                 "wrong shape: reshaped" if name == "reshape" else "arguments in another order: call"
             )
@@ -159,6 +160,13 @@ def _call(code: Code, node: Node) -> Edits:
             yield code.edit("whole numbers only", SURE, word.value, "float", "dtype")
         elif word.arg == "dtype":
             yield code.edit("floats for indices", SURE, word.value, "int")
+
+
+def _not_as_named(code: Code, call: Node) -> list[Node]:
+    """Its arguments, without those that have the very name that the function has for them."""
+    own = (n for n in code.nodes if isinstance(n, ast.FunctionDef) and n.name == called(call))
+    names = {(k, each.arg) for function in own for k, each in enumerate(function.args.args)}
+    return [each for k, each in enumerate(call.args) if (k, code.of(each)) not in names]
 
 
 def _chained(code: Code, node: Node) -> Edits:

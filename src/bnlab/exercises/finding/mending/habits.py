@@ -42,6 +42,14 @@ def of(code: Code, node: Node) -> Edits:
         case ast.Call(ast.Name("list" | "tuple"), [_, _, *_] as items):
             new = f"({', '.join(map(code.of, items))})"
             yield code.edit("wrong arguments: items", SURE, node, new)
+        case ast.Compare(flag, [ast.Is()], [ast.Constant(True)]):
+            yield code.edit("is for a truth value", SURE, node, code.of(flag), "is")
+        case ast.GeneratorExp():
+            new = f"[{code.of(node)[1:-1]}]"  # as the only argument, it has the call's brackets
+            new = f"({new})" if getattr(code.parent[node], "args", 0) == [node] else new
+            yield code.edit("generator for a list", SURE, node, new, "generator")
+        case ast.Call(ast.Name("map")):
+            yield code.edit("generator for a list", SURE, node, f"list({code.of(node)})")
         case ast.Call():
             yield from _function(code, node)
             yield from _options(code, node)

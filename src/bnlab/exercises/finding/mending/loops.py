@@ -244,6 +244,15 @@ def _turns(code: Code, loop: Node) -> Edits:
         uses = [n for n in ast.walk(loop) if isinstance(n, ast.Name) and n.id == counter]
         changes = tuple((*code.span(n), counter + "_") for n in uses)
         yield Edit("counter used twice", SURE, changes, {"variable": counter})
+    inside = [n for line in loop.body for n in ast.walk(line) if isinstance(n, ast.Name)]
+    if counter in code.arguments:
+        uses = [loop.target, *(n for n in inside if n.id == counter)]
+        changes = tuple((*code.span(n), counter + "_") for n in uses)
+        yield Edit("counter used twice: argument", SURE, changes, {"variable": counter})
+    if called(loop.iter) == "range" and all(n.id != counter for n in inside):
+        for other in code.counters_at(loop):
+            if changes := tuple((*code.span(n), counter) for n in inside if n.id == other):
+                yield Edit("wrong index: idle", 0.7 * LIKELY, changes, {"variable": counter})
     for k, each in enumerate(loop.body):
         if used := _unfinished(loop, each):
             again = [line for line in loop.body[:k] if not _totals(line)]
@@ -260,7 +269,10 @@ def _turns(code: Code, loop: Node) -> Edits:
             continue
         name, home = code.of(each.targets[0]), code.parent[each]
         if home is loop and name in names_in(loop.target):
-            yield code.edit("loop variable replaced", SURE, each.targets[0], f"{name}[...]")
+            new = f"{name}[...]"
+            if called(loop.iter) == "enumerate" and isinstance(loop.target, ast.Tuple):
+                new = f"{code.whole(loop.iter.args[0])}[{code.of(loop.target.elts[0])}]"
+            yield code.edit("loop variable replaced", SURE, each.targets[0], new)
         elif name not in names_in(loop) - stored or each.lineno > loop.lineno:
             continue
         elif isinstance(home, LOOPS) and home not in code.above(loop):
@@ -268,7 +280,7 @@ def _turns(code: Code, loop: Node) -> Edits:
         elif code.of(each.value) == "0":
             end = code.span(loop)[1]
             step = end, end, f"\n{indent}{name} += 1"
-            same = *code.span(each), code.of(each)
+            same = *code.span(loop.iter), code.of(loop.iter)
             yield Edit("counter stands still", SURE, (same, step), {"variable": name})
 
 

@@ -18,7 +18,7 @@ REFUSALS = TypeError, AttributeError, NameError, LinAlgError  # of the code, wha
 # To take out the code that crashes says nothing of why it does.
 REMOVALS = {"extra term", "extra function", "extra line"}
 # Nor does it to write the very call anew that Python has refused.
-REWRITES = {"wrong axis", "no axis", "wrong shape", "wrong size", "wrong condition"}
+REWRITES = {"wrong axis", "wrong shape", "wrong size", "wrong condition"}
 OF_COUNTS = {"wrong size", "wrong name", "fixed number", "count off by one"}
 # These are about a size or an index only if Python has refused one.
 OF_SIZES = {"fraction for a size", "floats for indices"}

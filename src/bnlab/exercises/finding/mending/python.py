@@ -45,7 +45,7 @@ def of(code: Code, node: Node) -> Edits:
                 new = f"{code.of(node)}({options})"
                 yield code.edit("method not called: with an axis", SURE, node, new, options)
         case ast.Attribute(_, "shape") if (
-            isinstance(code.parent[node], ast.Assign | ast.BinOp | ast.Call)
+            isinstance(code.parent[node], ast.Assign | ast.BinOp | ast.Call | ast.Tuple)
             and called(code.parent[node]) != "reshape"
         ):
             for axis in (0, 1):

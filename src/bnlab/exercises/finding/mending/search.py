@@ -21,7 +21,7 @@ FOLLOWED = 4  # of the edits that came nearest
 # Their mended lines are not shown: they would give the math away, or one line is not the mend.
 NOT_SHOWN = {"method not called: with an axis", "total overwritten: no total"}
 NOT_SHOWN |= {"wrong index", "wrong index: through", "extra index", "loop skips the first: several"}
-NOT_SHOWN |= {"total not started at 0: first"}
+NOT_SHOWN |= {"total not started at 0: first", "wrong index: idle"}
 # These get past a crash by a guess at what was meant.
 GUESSES = {"undefined name", "notebook variable {variable}", "extra option"}
 # After one of these, it is a good sign if only one slip in the math is left.
@@ -51,7 +51,7 @@ class Mending:
             self.single = self.single or tried
             if passing:
                 best = max(passing, key=lambda trial: trial.nearness - 0.1 * len(trial.trace.lines))
-                return best.causes
+                return [*map(self._with_its_witness, best.causes)]
             followed = sorted(tried, key=lambda trial: -trial.nearness)[:FOLLOWED]
         return []
 
@@ -62,6 +62,13 @@ class Mending:
             (cause,) = trial.causes
             return [cause.at(*cause.places, mended=cause.mended * (trial.cost <= SURE))]
         return []
+
+    def _with_its_witness(self, cause: Cause) -> Cause:
+        """A later edit may have shown its worth when it was tried alone."""
+        alone = [trial.causes[0] for trial in self.single]
+        same = (each for each in alone if (each.kind, each.places) == (cause.kind, cause.places))
+        cause.has_a_witness = cause.has_a_witness or any(each.has_a_witness for each in same)
+        return cause
 
     def _is_due(self, trial: Trial) -> bool:
         start, (cause,) = self.start, trial.causes
