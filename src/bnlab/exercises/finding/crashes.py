@@ -25,6 +25,9 @@ from bnlab.nn import Parameter
 from bnlab.words import Note
 
 TAKE_SIZES = {"range", "reshape", "zeros", "ones", "empty"}
+# These are about a value, which an earlier line may have made.
+OF_A_VALUE = {"sum missing: one number", "floats for indices", "list for an array"}
+OF_A_VALUE |= {"no such attribute", "function hidden", "value not returned: none"}
 MOST_VALUES = 4
 
 
@@ -53,6 +56,7 @@ def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[N
         function = found.facts.get("function") if found.kind == "self. missing: argument" else None
         heading = [p for p in (source.places if source else ()) if p.function == function][:1]
         found = found.at(*heading or [crash.place])
+        found.place_is = "where it shows" if found.kind in OF_A_VALUE else "the slip"
     return found, [_described(*pair) for pair in list(values.items())[:MOST_VALUES]]
 
 

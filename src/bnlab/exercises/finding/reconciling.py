@@ -59,6 +59,10 @@ class Evidence:
             return []
         return [*replace(self, slips=[], are_all=False)._in_words(edits), Note("more to find")]
 
+    @property
+    def _are_sure(self) -> bool:
+        return self.are_all and not any(slip.is_doubtful for slip in self.slips)
+
     def _is_a_detour(self, edits: list[Cause]) -> bool:
         """Whether the edits may pass without touching the slip."""
         if isinstance(self.crash, Cause) and is_mechanical(self.crash):
@@ -69,7 +73,7 @@ class Evidence:
         alone = [edit for edit in edits if not self._alike(edit, edits)]
         if len(edits) == 1:
             return any(self._is_vague(edit) or self._is_a_guess(edit) for edit in alone)
-        if self.are_all:  # then each edit of the math must have a slip of its own
+        if self._are_sure:  # then each edit of the math must have a slip of its own
             slips = [self._alike(edit, edits) for edit in edits if _is_math(edit)]
             if not all(slips) or any(slips.count(each) > 1 for each in slips):
                 return True
@@ -101,6 +105,8 @@ class Evidence:
         if len(edits) > 1 and not self.are_all and any(map(is_mechanical, edits)):
             slips = [slip for slip in slips if slip.pattern in PLAIN_TO_SEE]
         same = [slip for slip in slips if _is_one_slip(edit, slip)]
+        if len(edits) > 1 and edit.pattern in LOOSE:  # two guesses do not prove each other
+            same = [slip for slip in same if not slip.is_doubtful]
         rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
         return same if len(same if len(edits) > 1 else rivals) < 2 else []
 
@@ -113,14 +119,15 @@ class Evidence:
         """Whether the steps know better where this belongs, so that it only happens to pass."""
         if edit.pattern in ("root missing", "sum missing"):
             return True
-        return self.are_all and (edit.kind in VAGUE or edit.is_in_right_math)
+        is_one_slip = self.are_all and len({slip.pattern for slip in self.slips}) == 1
+        return (is_one_slip and edit.kind in VAGUE) or (self.are_all and edit.is_in_right_math)
 
     def _outranks(self, edit: Cause) -> bool:
         """Whether a cause is known that is surer than an edit which is not enough."""
         if isinstance(self.crash, Cause):
             return self.crash.pattern != edit.pattern and not edit.mended
-        are_sure = self.are_all and not any(slip.is_doubtful for slip in self.slips)
-        if edit.kind in PLAIN or (edit.mends_a_result and is_mechanical(edit) and not are_sure):
+        is_proven = edit.mends_a_result and is_mechanical(edit)
+        if edit.kind in PLAIN or (is_proven and not self._are_sure):
             return False
         return any(families(slip) - {"shape"} or slip.phrase for slip in self.slips)
 

@@ -24,6 +24,8 @@ ONE_SLIP, THREE_SLIPS = 1.92, 3.03  # budgets
 MOST_WEIGHED = 8  # of the explanations that give the right numbers
 PAIRS = [("gamma", "beta"), ("running_mean", "running_var"), ("mu", "var"), ("dvar", "dmu")]
 UNPLACED = "factor of {factor} in {step}", "eps as a floor"  # these can come in before they show
+# Beside another slip, one of these may be just what the learner's own route needs.
+MAKE_UP = "factor repeated", "factor of", "extra square", "extra root", "extra sum", "extra mean"
 BRACKET_SLIPS = "brackets in {step}", "wrong order in {step}"
 
 
@@ -113,6 +115,8 @@ class Search:
 
     def _weighed(self, found: Explanation, output: str) -> Explanation | None:
         """Hold it against the numbers that the learner has worked out."""
+        if _moves_a_term(found.slips):
+            return None
         if self.worked is None:
             return found
         changes = {each.node: each.slip.expression for each in found.slips if each.node}
@@ -126,7 +130,8 @@ class Search:
             if is_of_brackets or (sign is Sign.AGAINST and each.slip.kind):
                 return None
             if sign is not Sign.HARMLESS:
-                is_doubtful = are_several and sign is not Sign.FOR and not _is_unused(each.slip)
+                is_seen = sign is Sign.FOR and not each.slip.kind.startswith(MAKE_UP)
+                is_doubtful = are_several and not (is_seen or _is_unused(each.slip))
                 line = 0 if each.slip.kind.startswith(UNPLACED) else line
                 slips.append(each._replace(line=line, is_doubtful=is_doubtful))
             unseen += sign is Sign.MISSED and bool(each.slip.kind)
@@ -208,6 +213,12 @@ class Search:
             if all(y.size == np.prod(shape) for y, shape in zip(yours, shapes, strict=False)):
                 return [y.reshape(*shape, 1) for y, shape in zip(yours, shapes, strict=False)]
         return None
+
+
+def _moves_a_term(slips: list[Found]) -> bool:
+    """Whether one slip puts in what another leaves out. The learner has then done neither."""
+    gone = [each.slip.facts["term"] for each in slips if each.slip.kind.startswith(LEFT_OUT)]
+    return any(each.slip.facts.get("used") in gone for each in slips)
 
 
 def _is_unused(slip: Slip) -> bool:

@@ -14,7 +14,7 @@ def numbers(value: Any) -> Numbers:
     """Those of a float or an array, to seven digits. Round ones, such as 0 or 2, tell nothing."""
     if not isinstance(value, np.ndarray | float) or np.asarray(value).dtype != float:
         return set()
-    with np.errstate(over="ignore"):
+    with np.errstate(all="ignore"):
         rounded = np.asarray(value, np.float32).ravel()[:200].tolist()
     return {each for each in rounded if 1e-9 < abs(each) < 1e9 and each % 0.25}
 

@@ -23,7 +23,7 @@ NOT_SHOWN = {"method not called: with an axis", "total overwritten: no total"}
 NOT_SHOWN |= {"wrong index", "wrong index: through", "extra index", "loop skips the first: several"}
 NOT_SHOWN |= {"total not started at 0: first", "wrong index: idle"}
 # These get past a crash by a guess at what was meant.
-GUESSES = {"undefined name", "notebook variable {variable}", "extra option"}
+GUESSES = {"undefined name", "notebook variable {variable}", "extra option", "wrong index: from 1"}
 # After one of these, it is a good sign if only one slip in the math is left.
 OF_TURNS = {"wrong index", "loop of the wrong length", "index missing: stored", "inside the loop"}
 UNHOOK = {"extra index", "wrong index", "wrong name"}  # these can take a loop's variable out of use
