@@ -19,6 +19,7 @@ from bnlab.exercises.finding.mending.code import (
 )
 
 FIRST, LAST, FAR = "loop skips the first", "loop skips the last", "loop runs too far"
+NEVER_RESET = "total never reset"
 READ_WHILE_CHANGED = "array changes while it is read"
 
 
@@ -26,7 +27,9 @@ def of(code: Code, node: Node) -> Edits:
     yield from _range(code, node)
     if isinstance(node, LOOPS):
         yield from _indentation(code, node)
-        yield from _start(code, node)
+        # If the turns are all alike, starting afresh in each only undoes the loop.
+        starts = _start(code, node)
+        yield from (edit for edit in starts if not (is_idle(node) and edit.kind == NEVER_RESET))
         yield from _changing(code, node)
         yield from _moving(code, node)
         yield from _added_again(code, node)
@@ -48,6 +51,13 @@ def of(code: Code, node: Node) -> Edits:
                     yield code.edit("loop left early", SURE, node, new)
             case ast.Continue():
                 yield code.edit("loop left early: turn", SURE, node, "pass")
+
+
+def is_idle(node: Node) -> bool:
+    """Whether it is a loop that never uses its variables."""
+    return isinstance(node, ast.For) and not any(
+        names_in(node.target) & names_in(line) for line in node.body
+    )
 
 
 def _range(code: Code, node: Node) -> Edits:
@@ -167,9 +177,7 @@ def _start(code: Code, loop: Node) -> Edits:
             is_used = name in _totals(loop) and any(
                 name in names_in(n) - _totals(n) for n in loop.body
             )
-            yield Edit(
-                "total never reset", SURE if is_used else LIKELY, changes, {"variable": name}, loop
-            )
+            yield Edit(NEVER_RESET, SURE if is_used else LIKELY, changes, {"variable": name}, loop)
 
 
 def _one_of_several(code: Code, loop: Node, line: Node) -> Edits:
@@ -184,7 +192,7 @@ def _one_of_several(code: Code, loop: Node, line: Node) -> Edits:
                 (*code.span(line), code.of(line)),
                 (start, start, f"{name} = {zero}\n{indent}"),
             )
-            yield Edit("total never reset", 0.8 * LIKELY, changes, {"variable": name}, loop)
+            yield Edit(NEVER_RESET, 0.8 * LIKELY, changes, {"variable": name}, loop)
 
 
 def _used_again(code: Code, loop: Node, name: str, zero: str) -> Edits:

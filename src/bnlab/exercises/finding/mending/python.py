@@ -33,7 +33,9 @@ def of(code: Code, node: Node) -> Edits:
             yield from _call(code, node)
         case ast.Return(ast.Call(args=[ast.List() as parts]) as call) if called(call) == "array":
             yield code.edit("results in one array", SURE, call, code.of(parts)[1:-1])
-        case ast.List([ast.BinOp() | ast.Call() as inner]) if type(code.parent[node]) in GROUPING:
+        case ast.List([ast.BinOp() | ast.Call() | ast.Name() as inner]) if (
+            type(code.parent[node]) in GROUPING
+        ):
             yield code.edit("square brackets for grouping", SURE, node, f"({code.of(inner)})", "[]")
         case ast.List([ast.Constant(int()), _, *_]):
             yield code.edit("list for a tuple", SURE, node, f"({code.of(node)[1:-1]})", "tuple")

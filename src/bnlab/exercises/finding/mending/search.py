@@ -5,7 +5,8 @@ import ast
 import numpy as np
 
 from bnlab.exercises.finding.families import IN_PYTHON, LOOSE, PLAIN, families, is_mechanical
-from bnlab.exercises.finding.mending.code import SURE, Edit, names_in
+from bnlab.exercises.finding.mending.code import SURE, Edit
+from bnlab.exercises.finding.mending.loops import is_idle
 from bnlab.exercises.finding.mending.offers import offered, together
 from bnlab.exercises.finding.mending.trials import FEW_LINES, MANY_LINES, Steps, Test, Trial
 from bnlab.exercises.records import Cause
@@ -173,10 +174,7 @@ class Mending:
 
 def _idle(trial: Trial) -> int:
     """How many loops never use their variables."""
-    loops = [node for node in ast.walk(ast.parse(trial.source.text)) if isinstance(node, ast.For)]
-    return sum(
-        not any(names_in(loop.target) & names_in(line) for line in loop.body) for loop in loops
-    )
+    return sum(map(is_idle, ast.walk(ast.parse(trial.source.text))))
 
 
 def _same(one: Attempt, other: Attempt) -> bool:
