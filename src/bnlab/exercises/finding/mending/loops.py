@@ -278,8 +278,9 @@ def _turns(code: Code, loop: Node) -> Edits:
         name, home = code.of(each.targets[0]), code.parent[each]
         if home is loop and name in names_in(loop.target):
             new = f"{name}[...]"
-            if called(loop.iter) == "enumerate" and isinstance(loop.target, ast.Tuple):
-                new = f"{code.whole(loop.iter.args[0])}[{code.of(loop.target.elts[0])}]"
+            match loop:
+                case ast.For(ast.Tuple([index, _]), ast.Call(ast.Name("enumerate"), [items])):
+                    new = f"{code.whole(items)}[{code.of(index)}]"
             yield code.edit("loop variable replaced", SURE, each.targets[0], new)
         elif name not in names_in(loop) - stored or each.lineno > loop.lineno:
             continue
