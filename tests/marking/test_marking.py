@@ -8,8 +8,8 @@ import subprocess
 import sys
 from urllib.parse import unquote
 
-import numpy as np
 import pytest
+from bench.feedback import function_of
 from bs4 import BeautifulSoup
 from course import LESSONS, lesson, read
 from handing_in import EPS_OUTSIDE, RIGHT, notebook_file, site_file
@@ -167,8 +167,8 @@ def test_the_class_page_ranks_mistakes_and_names_all_that_went_wrong(marked):
 
 
 def test_feedback_is_what_check_says_and_students_text_stays_text(marked):
-    exec(EPS_OUTSIDE, home := {"np": np})
-    sentence = check("standardize", home["standardize"]).message.split("\n")[0]
+    with_its_source = function_of({"exercise": "standardize", "source": EPS_OUTSIDE})
+    sentence = check("standardize", with_its_source).message.split("\n")[0]
     assert sentence.replace("`", "") in page(marked / "feedback" / "old.html").text
     assert "It is in line 4" in page(marked / "feedback" / "old.html").text
     pages = list(map(page, marked.rglob("*.html")))
