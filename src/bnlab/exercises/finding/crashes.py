@@ -34,13 +34,12 @@ MOST_VALUES = 4
 def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[Note, list[Note]]:
     """What is wrong, and the values. `twins` is the same crash in a twin, which can be examined."""
     line = crash.place.line if crash.place else ""
-    if not (
-        source and twins and type(twins.error) is type(crash.error) and frames_of_twin(twins.error)
-    ):
+    frames = frames_of_twin(twins.error) if twins else []
+    if not (source and twins and frames and type(twins.error) is type(crash.error)):
         found = _by_the_error(crash.error, {}, line)
         values = _values_on_the_line(crash)
     else:
-        frame, where = frames_of_twin(twins.error)[-1]
+        frame, where = frames[-1]
         code = Code(source.text, {})
         node = next((n for n in reversed(code.nodes) if position(n) == where), None)
         parts = {code.of(part): _value(code.of(part), frame) for part in _parts(node, code)}

@@ -43,8 +43,8 @@ def mark_layer(task: LayerExercise, made: Any, source: Source | None) -> Finding
     printed = ""
     tests = [Test(part, cases()[1].values, partial(_as_function, part=part)) for part in task.parts]
     passed = [test for test in tests if source and test.is_passed_by(source)]
-    for part in task.parts:
-        adapt, looked_at = partial(_as_function, part=part), Note(f"part: {part.name}")
+    for part, _, adapt in tests:
+        looked_at = Note(f"part: {part.name}")
         first = attempt(part, adapt(made), cases()[0].values)
         printed = first.printed or printed
         if first.untouched:

@@ -124,7 +124,7 @@ class Marking:
         tests = [Test(self.exercise, case.values, self.adapt) for case in (first, *others)]
         hints = [each for each in found if isinstance(each, Cause)]
         mending = Mending(self.source, [*tests, *self.passed], hints)
-        why = done.crash and crashes.explain(done.crash, self.source, self._twins_crash(first))[0]
+        why = done.crash and self._explain_crash(done.crash, first)[0]
         return Evidence(hints, is_explained, why, self.exercise.reference).told(mending)
 
     def _show(
@@ -146,7 +146,7 @@ class Marking:
             if done.problem:
                 return Finding([*causes, *[done.problem] * (not is_mended)], crash=done.crash)
             if done.crash:
-                found, values = crashes.explain(done.crash, self.source, self._twins_crash(case))
+                found, values = self._explain_crash(done.crash, case)
                 values = [v for v in values if v.facts != {"value": first, "shape": given["shape"]}]
                 said = [found] * (not is_mended) + [Note("the input", **given).then(*values)]
                 return Finding([*causes, *said], crash=done.crash)
@@ -162,9 +162,10 @@ class Marking:
                 return Finding([*causes, note, *hint], example=Example(inputs, name, yours, right))
         return Finding(causes)
 
-    def _twins_crash(self, case: Case) -> Crash | None:
+    def _explain_crash(self, crash: Crash, case: Case) -> tuple[Note, list[Note]]:
         test = Test(self.exercise, case.values, self.adapt)
-        return test.run(self.source, Trace(MANY_LINES)).crash if self.source else None
+        twins = test.run(self.source, Trace(MANY_LINES)).crash if self.source else None
+        return crashes.explain(crash, self.source, twins)
 
     def _conduct(self, numbers_are_right: bool) -> list[Note]:
         """What is wrong besides the numbers."""
@@ -201,10 +202,9 @@ class Marking:
         return Cause("input changed" + ": second name" * bool(named), argument=name).at(*named)
 
     def _first_line(self, pattern: str, among: set[int] | None = None) -> list[Place]:
-        places = (
-            [p for p in self.source.places if not among or p.number in among] if self.source else []
-        )
-        return [place for place in places if re.search(pattern, place.line)][:1]
+        places = self.source.places if self.source else ()
+        matching = (place for place in places if re.search(pattern, place.line))
+        return [place for place in matching if not among or place.number in among][:1]
 
     def _order_that_works(self, function: Function) -> Function | None:
         """For arguments under other names, such as a, b and c: try them in every order."""

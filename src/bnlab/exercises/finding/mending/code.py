@@ -184,3 +184,24 @@ def adds_axes(code: Code, node: Node) -> bool:
 
 def names_in(node: Node) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def is_idle(node: Node) -> bool:
+    """Whether it is a loop that never uses its variables."""
+    return isinstance(node, ast.For) and not any(
+        names_in(node.target) & names_in(line) for line in node.body
+    )
+
+
+def totals_of(node: Node) -> set[str]:
+    """The names that it adds to."""
+    totals = set()
+    for each in ast.walk(node):
+        match each:
+            case ast.AugAssign(target):
+                totals |= names_in(getattr(target, "value", target))
+            case ast.Call(ast.Attribute(ast.Name(name), "append")):
+                totals.add(name)
+            case ast.Assign([target], value):
+                totals |= names_in(getattr(target, "value", target)) & names_in(value)
+    return totals

@@ -7,7 +7,17 @@ from typing import Any
 from numpy.linalg import LinAlgError
 
 from bnlab.exercises.finding.families import MISSING, families, is_mechanical
-from bnlab.exercises.finding.mending import brackets, formula, habits, indices, lines, loops, python
+from bnlab.exercises.finding.mending import (
+    brackets,
+    formula,
+    habits,
+    indices,
+    lines,
+    loops,
+    python,
+    terms,
+    totals,
+)
 from bnlab.exercises.finding.mending.code import SURE, Code, Edit, Span, called
 from bnlab.exercises.finding.mending.trials import Steps, Test, Trial
 from bnlab.exercises.records import Cause
@@ -28,7 +38,7 @@ def every_edit(code: Code) -> list[Edit]:
     nodes = [n for n in code.nodes[1:] if not isinstance(n, ast.expr_context | ast.operator)]
     shown = {n for node in nodes if called(node) == "print" for n in ast.walk(node)}
     nodes = [node for node in nodes if node not in shown]
-    makers = python, habits, lines, loops, indices, brackets, formula
+    makers = python, habits, lines, totals, loops, indices, brackets, formula, terms
     edits = [edit for node in nodes for each in makers for edit in each.of(code, node)]
     return edits + list(_groups(edits))
 

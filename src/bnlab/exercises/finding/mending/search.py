@@ -1,12 +1,9 @@
 """Try edits, the cheapest first. If none is enough, go on from the few that came nearest."""
 
-import ast
-
 import numpy as np
 
 from bnlab.exercises.finding.families import IN_PYTHON, LOOSE, PLAIN, families, is_mechanical
 from bnlab.exercises.finding.mending.code import SURE, Edit
-from bnlab.exercises.finding.mending.loops import is_idle
 from bnlab.exercises.finding.mending.offers import offered, together
 from bnlab.exercises.finding.mending.trials import FEW_LINES, MANY_LINES, Steps, Test, Trial
 from bnlab.exercises.records import Cause
@@ -98,11 +95,8 @@ class Mending:
             if self.work > budget or (passing and before.cost + edit.cost > passing[0].cost + 0.7):
                 break
             trial = self._after(edit, before)
-            if (
-                trial.causes[-1].pattern in UNHOOK
-                and trial.done.outputs
-                and _idle(trial) > _idle(before)
-            ):
+            may_unhook = trial.causes[-1].pattern in UNHOOK and trial.done.outputs
+            if may_unhook and trial.idle_loops > before.idle_loops:
                 continue  # it works around the loop, and does not mend it
             is_math = not any(map(is_mechanical, trial.causes))
             if all(trial.right) and is_math and trial.spoils(self.start):
@@ -170,11 +164,6 @@ class Mending:
         self.work += 100 + 0.9 * len(source.text) + 2.5 * trace.count
         right = [agree(*pair) for pair in zip(done.outputs, self.rights[number], strict=False)]
         return done, trace, right or [False]
-
-
-def _idle(trial: Trial) -> int:
-    """How many loops never use their variables."""
-    return sum(map(is_idle, ast.walk(ast.parse(trial.source.text))))
 
 
 def _same(one: Attempt, other: Attempt) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding.families import families
-from bnlab.exercises.finding.mending.code import SURE
+from bnlab.exercises.finding.mending.code import SURE, is_idle
 from bnlab.exercises.finding.search import ONE_SLIP, Search
 from bnlab.exercises.records import Cause
 from bnlab.exercises.running.attempts import Attempt, attempt
@@ -100,6 +100,10 @@ class Trial:
     @cached_property
     def steps_held(self) -> int:
         return len({min(each) for each in self.right_names.values()})
+
+    @cached_property
+    def idle_loops(self) -> int:
+        return sum(map(is_idle, ast.walk(ast.parse(self.source.text))))
 
     @property
     def is_suspect(self) -> bool:
