@@ -15,6 +15,11 @@ list(tqdm(range(3), desc="model.safetensors", disable=False))
 print("Downloaded.")"""
 
 
+def printed(cell):
+    """A kernel may send one line in several pieces."""
+    return "".join(piece.text for piece in cell.outputs)
+
+
 def written(path, code):
     cells = [v4.new_markdown_cell("# Title\n\nWords."), v4.new_code_cell(code)]
     write(v4.new_notebook(cells=cells), path)
@@ -33,7 +38,7 @@ def test_a_lesson_runs_again_only_if_more_than_its_prose_has_changed(tmp_path, m
         running.run_all([path], tmp_path / f"runs{number}")
         prose, ran = read(tmp_path / f"runs{number}" / path.name).cells
         assert words in prose.source
-        return ran.outputs[0].text
+        return printed(ran)
 
     code = "import time; print(time.time_ns())"
     first = built(0, code, "One.")
@@ -51,7 +56,7 @@ print(runs["a"].histories[0].train_loss, runs["a"].histories[0])"""
     for language in ("en", "ko"):
         with in_language(language):
             running.run_all([path], tmp_path / language)
-        shown.append(read(tmp_path / language / path.name).cells[1].outputs[0].text.partition("]"))
+        shown.append(printed(read(tmp_path / language / path.name).cells[1]).partition("]"))
     assert shown[0][0] == shown[1][0]
     assert "1 steps" in shown[0][2]
     assert "스텝" in shown[1][2]

@@ -56,7 +56,7 @@ def test_a_failed_download_names_its_cause_and_costs_no_picture(status, cause, h
     (cell,) = [cell for cell in notebook.cells if "= download(" in cell.source]
     mended = new_code_cell("download = lambda *_: None")
     notebook.cells += [mended, new_code_cell(cell.source), new_code_cell(notebook.cells[1].source)]
-    NotebookClient(notebook).execute()
+    NotebookClient(notebook, coalesce_streams=True).execute()
 
     (message,) = cell.outputs[-1].traceback
     assert "timm/resnet18.a1_in1k from 127.0.0.1: " in message

@@ -87,9 +87,8 @@ def test_the_learners_own_class_trains_as_ours_does():
     compare = "ours = train(build(nn.BatchNorm, 0), 0, NORM_RATE)\n"
     compare += "print(Norm is BatchNorm, np.allclose(curves['batch', 'yours'][0], ours, atol=0.05))"
     notebook.cells.append(new_code_cell(compare))
-    NotebookClient(notebook).execute()
-    # The kernel may send one printed line in several pieces.
-    assert "".join(piece.text for piece in notebook.cells[-1].outputs) == "True True\n"
+    NotebookClient(notebook, coalesce_streams=True).execute()
+    assert notebook.cells[-1].outputs[0].text == "True True\n"
 
 
 def ran_with(number, *sources, instead=("", "")):
