@@ -154,10 +154,12 @@ def test_an_unknown_cause_is_not_guessed_but_is_narrowed_down():
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_nonsense_is_blamed_on_no_slip(name):
     task = EXERCISES[name]
+    # It is defined elsewhere, so that no variable of the answer holds a right result.
+    spoil = eval("lambda right: np.sin(right) + 0.1 * right", {"np": np})
 
     def spoilt(*given):
         outputs = answer(task, task.right, dict(zip(task.arguments, given, strict=True)))
-        outputs = [np.sin(output) + 0.1 * output for output in outputs]
+        outputs = list(map(spoil, outputs))
         return outputs if len(outputs) > 1 else outputs[0]
 
     verdict = check(name, spoilt)

@@ -12,6 +12,7 @@ import traceback
 import warnings
 from contextlib import redirect_stdout
 from difflib import get_close_matches
+from itertools import pairwise
 from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -50,13 +51,26 @@ def explain(crash: Crash, source: Source | None, twins: Crash | None) -> tuple[N
         values = {k: v for k, v in values.items() if not _is_plain(k, v)} or _values_on_the_line(
             crash
         )
+        if isinstance(twins.error, ValueError):
+            found = _call_of_a_sound_helper(source, frames) or found
     found = found or Note("crash")
-    if isinstance(found, Cause) and crash.place:
+    if isinstance(found, Cause) and crash.place and not found.places:
         function = found.facts.get("function") if found.kind == "self. missing: argument" else None
         heading = [p for p in (source.places if source else ()) if p.function == function][:1]
         found = found.at(*heading or [crash.place])
         found.place_is = "where it shows" if found.kind in OF_A_VALUE else "the slip"
     return found, [_described(*pair) for pair in list(values.items())[:MOST_VALUES]]
+
+
+def _call_of_a_sound_helper(source: Source, frames: list[Any]) -> Cause | None:
+    """If a helper that is known to be right stops, then the slip is in what it was given."""
+    places = [source.places[where[0] - 1] for _, where in frames]
+    for caller, helper in pairwise(places):
+        if helper.function in source.sound:
+            cause = Cause("wrong arguments: shapes", function=helper.function).at(caller)
+            cause.place_is = "where it shows"
+            return cause
+    return None
 
 
 def _parts(node: Node, code: Code) -> list[Node]:
@@ -189,6 +203,10 @@ def _by_the_values(
             return Cause("^ for **")
         case ast.BinOp(op=ast.Add()), TypeError() if str in map(type, values):
             return Cause("text plus a number")
+        case ast.BinOp(), TypeError() if several := [
+            text for text, v in given.items() if type(v) is tuple and np.ndarray in map(type, v)
+        ]:
+            return Cause("wrong number of names: in a formula", old=several[0])
         case _, TypeError() if any(isinstance(value, Parameter) for value in values):
             return Cause("parameter without .value")
         case ast.Call(ast.Name(name)), TypeError() if hasattr(builtins, name) and not callable(

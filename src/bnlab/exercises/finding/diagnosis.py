@@ -10,8 +10,9 @@ from bnlab.exercises.exercise import Exercise, Function
 from bnlab.exercises.finding import probes
 from bnlab.exercises.finding.families import LEFT_OUT
 from bnlab.exercises.finding.search import ONE_SLIP, THREE_SLIPS, Found, Search
+from bnlab.exercises.finding.slips import SUBSTITUTION
 from bnlab.exercises.records import Cause
-from bnlab.exercises.running.comparing import all_agree, answer
+from bnlab.exercises.running.comparing import agree, all_agree, answer
 from bnlab.exercises.running.source import Source
 from bnlab.exercises.running.worked import Worked
 from bnlab.inputs import Array
@@ -67,6 +68,7 @@ class Diagnosis:
             found = (
                 [distortion] if distortion else probes.dependence(exercise, function, i, cases[:2])
             )
+            found = found or self._passed_by(i)
             self._settle([i] * bool(found), *(cause.then(self.see) for cause in found))
 
     def right_so_far(self) -> list[Note]:
@@ -139,6 +141,14 @@ class Diagnosis:
                 cause = Cause("input returned unchanged", output=output, argument=name)
                 self._settle([i], cause.then(self.see))
 
+    def _passed_by(self, i: int) -> list[Cause]:
+        """Whether a variable holds the right result, and something else is returned."""
+        right, output = self.rights[i][0], self.exercise.outputs[i]
+        if right.size == 1 or agree(self.yours[i][0], right):
+            return []
+        names = [name for name, value in self.seen.items() if agree(value, right)]
+        return [Cause("result passed by", variable=name, output=output) for name in names[:1]]
+
     def _slips(self) -> None:
         names, found = self.exercise.outputs, {}
         for i, budget in product(self.wrong, (ONE_SLIP, THREE_SLIPS)):
@@ -152,7 +162,8 @@ class Diagnosis:
         unexplained = {names[i] for i in self.wrong}
         for name, slips in found.items():
             are_several = sum(not each.is_rival for each in slips) > 1
-            if unexplained and (are_several or any(each.feeds & unexplained for each in slips)):
+            may_reach = (s.feeds & unexplained or s.slip.kind == SUBSTITUTION for s in slips)
+            if unexplained and (are_several or any(may_reach)):
                 continue  # they may only mimic another slip, which has spoilt those outputs too
             told = [each.cause(self.exercise.reference) for each in slips if each.slip.kind]
             is_another_form = any(c.phrase or c.kind.endswith(": throughout") for c in told)

@@ -11,7 +11,8 @@ from bnlab.exercises.records import Cause
 FAMILIES = {
     "brackets": "square brackets for grouping | brackets | wrong way round | brackets in {step} | "
     "wrong order in {step} | eps outside the root | square outside {step} | product outside "
-    "{total} in {step} | root of each term | power of a function | line broken in two",
+    "{total} in {step} | root of each term | reciprocal of each term | "
+    "power of a function | line broken in two",
     "operator": "wrong operator | wrong sign | wrong way round | ^ for ** | // for / | "
     "fraction for a size | flipped sign in {step} | wrong operation in {step} | "
     "{step} upside down | * for ** in {step} | mask inverted | comma for an operator | "
@@ -64,7 +65,7 @@ FAMILIES = {
     "mean for sum in {step} | extra line",
     "result": "helper only prints | wrong number of names | results in another order | two names "
     "for one array | value not returned | result thrown away | results in one array | one row "
-    "many times | return too early | raise left in",
+    "many times | return too early | raise left in | result passed by",
 }
 # These show the mended line, as the slip is in Python and gives none of the math away.
 IN_PYTHON = {
@@ -82,6 +83,7 @@ IN_PYTHON = {
     *("round brackets for an index", "square brackets for grouping", "helper only prints"),
     *("undefined name: library", "undefined name: no attribute", "text for a truth value"),
     *("stray comma", "power of a function", "value not returned: last", "lists joined"),
+    *("wrong arguments: one tuple",),
     *("wrong arguments: given twice", "extra option", "wrong shape: not put back"),
     *("columns as rows", "list not in brackets", "is for a truth value", "generator for a list"),
 }

@@ -63,15 +63,23 @@ def check_backward(made: Any) -> None:
 
 def _check_what_is_saved(made: type, x: Array, dy: Array) -> None:
     """Two faults in which the formulas of `backward` are right, and what they are given is not."""
-    layer, gamma = made(D, eps=0.1, momentum=0.3), np.full(D, 2.0)
-    layer.gamma.value, layer.beta.value = gamma.copy(), np.ones(D)
-    y = np.array(layer.forward(x.copy(), training=True))
-    dx = layer.backward(dy.copy())
+    layer, y = _after_forward(made, x, gamma := np.full(D, 2.0))
+    dx = np.asarray(layer.backward(dy.copy()))
     if agree(np.asarray(layer.gamma.grad), (dy * y).sum(axis=0)):
         raise Fault(Cause("saved x_hat overwritten"))
-    right = batch_norm(x, gamma, eps=0.1).backward(dy)[0]
-    if agree(np.asarray(dx), right * np.sqrt((x.var(axis=0) + 0.1) / (layer.running_var + 0.1))):
-        raise Fault(Cause("running variance in backward"))
+    if agree(dx, batch_norm(x, gamma, eps=0.1).backward(dy)[0]):
+        return
+    for name, word in (("running_var", "variance"), ("running_mean", "mean")):
+        layer = _after_forward(made, x, gamma)[0]
+        setattr(layer, name, getattr(layer, name) + 1)
+        if not np.array_equal(layer.backward(dy.copy()), dx, equal_nan=True):
+            raise Fault(Cause(f"running {word} in backward"))
+
+
+def _after_forward(made: type, x: Array, gamma: Array) -> tuple[Any, Array]:
+    layer = made(D, eps=0.1, momentum=0.3)
+    layer.gamma.value, layer.beta.value = gamma.copy(), np.ones(D)
+    return layer, np.array(layer.forward(x.copy(), training=True))
 
 
 def several_steps(made: type, right: type) -> None:

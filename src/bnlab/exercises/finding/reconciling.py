@@ -20,7 +20,9 @@ from bnlab.words import Note
 
 # The steps say more than these edits do.
 VAGUE = {"power missing", "wrong number", "term missing"}
-VAGUE |= {"term missing: constant", "term missing: count"}
+VAGUE |= {"term missing: factor", "term missing: constant", "term missing: count"}
+# These say only that one value or term is not as it should be, and that holds whatever made it so.
+MODEST = {"wrong name", "term missing: factor", "extra term: factor", "power missing"}
 # These bring in a value that was never used, which is a sign of its own.
 UNUSED = {"term missing: never used", "wrong name: never used", "wrong name: misspelt"}
 # These hand a value to the wrong part of the code, which may then crash in any way.
@@ -94,8 +96,11 @@ class Evidence:
                 continue
             if edit.pattern in MISSING or edit.kind == "wrong sign: whole":
                 edit.place_is = "one of several"
+            elif edit.kind == "wrong name" and not same:
+                edit.place_is = "where it shows"
             needs_none = is_mechanical(edit) or any(see in cause.more for cause in told)
-            placed = [_told_with(slip, edit) for slip in same if slip not in told]
+            new = enumerate(slip for slip in same if slip not in told)
+            placed = [_told_with(slip, edit, is_first=not k) for k, slip in new]
             told += placed or [edit if needs_none else edit.then(see)]
         return [*sorted(told, key=lambda c: (not is_mechanical(c), c.places[:1])), *more]
 
@@ -113,7 +118,9 @@ class Evidence:
     def _is_a_guess(self, edit: Cause) -> bool:
         """Whether it may only make up for a slip in an earlier value."""
         is_shown = any(set(edit.places) & set(slip.places) for slip in self.slips)
-        return edit.pattern in LOOSE and not (edit.kind in UNUSED or edit.ends_a_crash or is_shown)
+        is_alone = all(slip.is_doubtful for slip in self.slips)
+        is_sound = edit.kind in UNUSED or (edit.kind in MODEST and is_alone)
+        return edit.pattern in LOOSE and not (is_sound or edit.ends_a_crash or is_shown)
 
     def _is_vague(self, edit: Cause) -> bool:
         """Whether the steps know better where this belongs, so that it only happens to pass."""
@@ -161,7 +168,7 @@ def _leans_on_another(edit: Cause, edits: list[Cause]) -> bool:
     return shares_a_line or not (stands_alone or edit.pattern == "brackets")
 
 
-def _told_with(slip: Cause, edit: Cause) -> Cause:
+def _told_with(slip: Cause, edit: Cause, is_first: bool) -> Cause:
     """The slip, at the edit's line. Only the edit can say how the code is written."""
     if edit.pattern in MISSING and slip.phrase:
         return slip  # the edit may only make up for it, in any line
@@ -172,6 +179,6 @@ def _told_with(slip: Cause, edit: Cause) -> Cause:
     placed.place_is = "one of several" if shows_earlier else edit.place_is
     if slip.kind.endswith(": difference") and edit.kind in ("wrong sign", "wrong sign: whole"):
         placed.kind = slip.pattern  # the code has a minus sign there, and no difference
-    if edit.pattern in {"brackets", "no axis", *IN_STEPS} and not slip.phrase:
+    if edit.pattern in {"brackets", "no axis", *IN_STEPS} and is_first and not slip.phrase:
         placed.more = Note(edit.kind, **edit.facts), *slip.more
     return placed

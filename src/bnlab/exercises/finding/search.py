@@ -12,7 +12,7 @@ import numpy as np
 
 from bnlab.exercises.finding.combinations import Combinations, Inputs, same
 from bnlab.exercises.finding.families import LEFT_OUT
-from bnlab.exercises.finding.slips import AXIS_SLIPS, SUBSTITUTION, Slip, Slipper, axis_slip
+from bnlab.exercises.finding.slips import AXIS_SLIPS, RARE, SUBSTITUTION, Slip, Slipper, axis_slip
 from bnlab.exercises.finding.witness import Sign, signs
 from bnlab.exercises.formulas import Formulas, Program, evaluate, needed_for, parse, run, shape_of
 from bnlab.exercises.records import Cause, code
@@ -127,7 +127,8 @@ class Search:
         for each in found.slips:
             sign, line = said.get(each.node, (Sign.FOR, 0))
             is_of_brackets = sign is Sign.MISSED and each.slip.kind.startswith(BRACKET_SLIPS[0])
-            if is_of_brackets or (sign is Sign.AGAINST and each.slip.kind):
+            is_far_fetched = sign is Sign.MISSED and each.slip.cost >= RARE
+            if is_of_brackets or is_far_fetched or (sign is Sign.AGAINST and each.slip.kind):
                 return None
             if sign is not Sign.HARMLESS:
                 is_seen = sign is Sign.FOR and not each.slip.kind.startswith(MAKE_UP)

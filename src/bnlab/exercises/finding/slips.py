@@ -193,6 +193,9 @@ class Slipper:
                 out = (inner, ("/", a, p), q)
                 kind = "brackets in {step}: divisor" + " times" * (inner == "*")
                 yield Slip(out, kind, COMMON, term=self.term(q))
+            case "/", ("mean" | "sum" as reduction, operand, axes):
+                each = ("*", a, (reduction, ("/", 1.0, operand), axes))
+                yield Slip(each, "reciprocal of each term", 1.2)
             case "*", ("mean" | "sum" as reduction, operand, axes):
                 within = (reduction, ("*", a, operand), axes)
                 yield Slip(within, "brackets in {step}: inside", 1.2, factor=A, term=B)

@@ -29,9 +29,11 @@ LAYERS: Phrases = {
     "learn. Store it there.",
     "saved x_hat overwritten": "`backward` finds `y` where it needs x̂. Look at what `forward` "
     "saves, and whether that has been scaled and shifted by the time `backward` reads it.",
-    "running variance in backward": "`backward` divides by the root of the running variance. "
+    "running variance in backward": "`backward` works with the running variance. "
     "Equation (3.7) needs the s that `forward` divided by, which is the batch's own. Save it in "
     "`self`.",
+    "running mean in backward": "`backward` works with the running mean. Equation (3.7) needs the "
+    "x̂ that `forward` worked out, with the batch's own mean. Save it in `self`.",
     "layers share their state": "One layer works, but two of them disturb each other. Keep "
     "everything in `self`, and nothing in the class or in a `global` variable.",
     "gradients add up": "`self.{array}.grad` adds up over the steps. Set it with `=`, not `+=`.",

@@ -45,6 +45,8 @@ MENDS: Phrases = {
     "extra option: unknown": "`{function}` has no option called `{old}`.",
     "wrong arguments: given twice": "A method already has the array before its dot. In the "
     "brackets of `{function}`, `{old}` is given once more.",
+    "wrong arguments: one tuple": "The inner brackets make one tuple of the arguments, and "
+    "`{function}` takes each on its own.",
     "wrong arguments: unnamed": "`{function}` takes its second argument, `{old}`, for another "
     "option than you mean. Give each option by its name, as in `axis=`.",
     "text for a truth value": "`{old}` is a text. The truth value has no quotes.",
@@ -69,6 +71,10 @@ MENDS: Phrases = {
     "its caller gets None.",
     "wrong number of names: one": "`{function}` returns several values, and `{old}` gets them all "
     "as one tuple. Give each a name.",
+    "wrong number of names: in a formula": "`{old}` is a tuple of several arrays, and this formula "
+    "needs one of them. Give each a name.",
+    "wrong arguments: shapes": "Your `{function}` is right for its own exercise. Here it is given "
+    "arrays whose shapes do not fit it.",
     "sum missing: one number": "`{function}` takes one number, and is given a whole array. "
     "Either its terms have not been brought together, or the `{function}` does not belong here.",
     "shape not in brackets": "NumPy takes a shape as one argument, in brackets of its own, as in "
@@ -143,6 +149,8 @@ MENDS: Phrases = {
     "keepdims too many": "`keepdims=True` leaves an axis of length 1 that is not wanted here.",
     "axis to add": "NumPy matches axes from the last one backwards, so `{old}` meets the wrong "
     "one. An axis of length 1 is added with `None`, as in `a[:, None]`.",
+    "axis to add: number": "In `{old}`, a 1 picks an entry. An axis of length 1 is added with "
+    "`None`.",
     "axis to add: T": "`.T` does nothing to an array with one axis. `[:, None]` makes it a column.",
     # Loops and indices
     "loop skips the first": "The loop skips its first turn. Python counts from 0.",
@@ -207,7 +215,7 @@ MENDS: Phrases = {
     "total never reset: used again": "`{variable}` still holds the total of the loop before, and "
     "this loop goes on adding to that. Start it afresh first.",
     "value changes in the loop": "This line changes `{variable}`, so each later turn works with "
-    "another `{variable}` than the one that was given.",
+    "another `{variable}` than the first turn did.",
     "left from another loop": "`{variable}` still has the value from the last turn of an earlier "
     "loop. Each turn here needs its own.",
     "counter stands still": "`{variable}` never changes, so every turn of the loop uses the same "
@@ -299,9 +307,12 @@ MENDS: Phrases = {
     "sum missing": "The terms stay on their own here, where they should be brought together.",
     "term missing": "One part of your formula leaves out `{variable}`.",
     "term missing: never used": "`{variable}` is never used, and your formula needs it.",
+    "term missing: factor": "The term `{old}` lacks a factor or a divisor, so it does not fit the "
+    "rest of its sum.",
     "term missing: constant": "A constant factor is missing.",
     "term missing: count": "A division by the count is missing.",
-    "extra term": "`{term}` is one term or factor too many.",
+    "extra term": "`{term}` is one term too many.",
+    "extra term: factor": "`{term}` is one factor too many.",
     "wrong number": "The number {old} does not fit the rest of your formula.",
     "fixed number": "The fixed number {old} stands where a value belongs that depends on the "
     "input.",

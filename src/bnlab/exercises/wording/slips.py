@@ -9,6 +9,8 @@ SLIPS: Phrases = {
     "a fixed number is used.",
     "{first} and {second} swapped": "In {step}, `{first}` and `{second}` have changed places.",
     "{used} for {term} in {step}": "In {step}, in place of {term} you use {used}.",
+    "result passed by": "Your variable `{variable}` already holds the right `{output}`, but what "
+    "you return is something else.",
     "momentum reversed": "In {step}, the two weights have changed places. PyTorch and Keras "
     "differ in this.",
     "mask inverted": "In {step}, you keep the padding and drop the words.",
@@ -75,6 +77,8 @@ SLIPS: Phrases = {
     "variance squared": "In {step}, you square {term}, but it is already a square.",
     "root taken twice": "In {step}, what you put under the root is already a standard deviation.",
     "root of each term": "In {step}, each term has its own root.",
+    "reciprocal of each term": "In {step}, you take 1 over each term of a sum. That is not 1 over "
+    "the sum.",
     "eps outside the root": "You add eps outside the square root, to the standard deviation. That "
     "is close when the variance is large, and far off when it is small.",
     "eps outside the root: after dividing": "You add eps outside the root, and only after "

@@ -8,6 +8,7 @@ from bnlab.exercises.finding.mending.code import (
     POSSIBLE,
     SIGNS,
     SURE,
+    UNLIKELY,
     Code,
     Edit,
     Edits,
@@ -29,13 +30,13 @@ def of(code: Code, node: Node) -> Edits:
     for i, j in combinations(range(len(nodes)), 2):
         torn = [part for (a, b), part in parts.items() if a < i <= b < j or i < a <= j < b]
         if torn:  # which Python works out first, as it is written
-            # A factor that is torn from a term of a sum is named with all of that term.
-            pick = max if {*signs[i:j]} & {"+", "-"} else min
-            new, first = _written(texts, signs, i, j), pick(map(code.of, torn), key=len)
-            only_sums = {*signs[max(i - 1, 0) : j + 1]} <= {"+", "-"}  # then a sign is likelier
-            is_a_fraction = signs[i - 1 : j] == ["**", "/"] and texts[j].isdigit()  # as in ** 1/2
-            cost = POSSIBLE if only_sums else SURE if is_a_fraction else 0.8 * LIKELY
-            yield code.edit("brackets: missing", cost, node, new, first=first)
+            yield code.edit(
+                "brackets: missing",
+                _cost_of_brackets(texts, signs, i, j),
+                node,
+                _written(texts, signs, i, j),
+                first=_torn(code, torn, is_a_sum=bool({*signs[i:j]} & {"+", "-"})),
+            )
     for k, (one, other) in enumerate(pairwise(nodes)):
         groups = _groups(code, one) + _groups(code, other)
         if signs[k] == "*" and called(one) and called(one) == called(other) and len(groups) == 2:
@@ -60,6 +61,23 @@ def of(code: Code, node: Node) -> Edits:
             for i, j in ends + [(i, last) for i in range(last + 1) if i != k]:
                 new = _written(*row, i, j, head, tail)
                 yield code.edit("brackets: misplaced", LIKELY, node, new, **facts)
+
+
+def _cost_of_brackets(texts: list[str], signs: list[str], i: int, j: int) -> float:
+    """For a new pair, from operand `i` to operand `j`."""
+    if {*signs[max(i - 1, 0) : j + 1]} <= {"+", "-"}:
+        return POSSIBLE  # a sign is likelier
+    if signs[i - 1 : j] == ["**", "/"] and texts[j].isdigit():  # as in ** 1/2
+        return SURE
+    cuts = (k + 1 for k in range(i, j) if signs[k] in "+-")
+    is_multiplied_out = any({*texts[i:k]} & {*texts[k : j + 1]} for k in cuts)
+    return 1.2 * UNLIKELY if is_multiplied_out else 0.8 * LIKELY  # then a term has lost a factor
+
+
+def _torn(code: Code, parts: list[Node], is_a_sum: bool) -> str:
+    """A factor that is torn from a term of a sum is named with all of that term."""
+    terms = [code.of(part) for part in parts if not isinstance(part.op, ast.Add | ast.Sub)]
+    return max(terms, key=len) if is_a_sum and terms else min(map(code.of, parts), key=len)
 
 
 def _nested(code: Code, node: Node) -> Edits:

@@ -205,3 +205,18 @@ def totals_of(node: Node) -> set[str]:
             case ast.Assign([target], value):
                 totals |= names_in(getattr(target, "value", target)) & names_in(value)
     return totals
+
+
+def is_given(code: Code, loop: Node, name: str) -> bool:
+    """Whether the line before a loop gives `name` a value to work with, and no start of a total."""
+    lines = [n for n in code.beside(loop)[0] if isinstance(n, ast.Assign)]
+    values = [line.value for line in lines if code.of(line.targets[0]) == name]
+    is_scaled = any(
+        isinstance(getattr(n, "op", None) or getattr(n.value, "op", None), ast.Mult | ast.Div)
+        for n in ast.walk(loop)
+        if isinstance(n, ast.Assign | ast.AugAssign) and name in totals_of(n)
+    )
+    return any(
+        code.of(value) in code.arguments or (is_scaled and isinstance(value, ast.BinOp))
+        for value in values[-1:]
+    )

@@ -79,10 +79,12 @@ def _is_an_axis(code: Code, name: Node) -> bool:
 
 
 def _is_packed_otherwise(code: Code, parts: list[Node]) -> bool:
-    """Whether some line puts the same names into a tuple, in another order."""
+    """Whether some line puts one of the names into such a tuple, in another place."""
     names = list(map(code.of, parts))
     tuples = ([*map(code.of, n.elts)] for n in code.nodes if isinstance(n, ast.Tuple))
-    return any(each != names and sorted(each) == sorted(names) for each in tuples)
+    same_size = (each for each in tuples if len(each) == len(names))
+    pairs = (pair for each in same_size for pair in zip(each, names, strict=True))
+    return any(packed != name and packed in names for packed, name in pairs)
 
 
 def _operation(code: Code, node: Node) -> Edits:
@@ -99,15 +101,14 @@ def _operation(code: Code, node: Node) -> Edits:
     is_a_share = sign == "/" and called(node.right) == "sum" and called(node.left) != "sum"
     if sign in ("-", "/", "@") and not is_a_share:
         cost = 0.95 * LIKELY if sign == "/" else 1.1 * LIKELY
-        yield code.edit("wrong way round", cost, node, f"({b} {sign} {a})")
+        yield code.edit("wrong way round", cost, node, f"({b} {sign} {a})", sign)
     if sign == "@" and a.endswith(".T"):
         yield code.edit("wrong shape: other transposed", LIKELY, node, f"{a[:-2]} @ {b}.T")
     is_count = code.of(node.right) == "1" and sign in "+-"
-    kind = "count off by one" if is_count else "extra term"
-    yield code.edit(
-        kind, LIKELY if is_count else 1.2 * LIKELY, node, a, b, term=code.of(node.right)
-    )
-    yield code.edit("extra term", 1.3 * LIKELY, node, b, term=code.of(node.left))
+    extra = "extra term: factor" if sign in "*/" else "extra term"
+    kind, cost = ("count off by one", LIKELY) if is_count else (extra, 1.2 * LIKELY)
+    yield code.edit(kind, cost, node, a, b, term=code.of(node.right))
+    yield code.edit(extra, 1.3 * LIKELY, node, b, term=code.of(node.left))
 
 
 def _call(code: Code, node: Node) -> Edits:

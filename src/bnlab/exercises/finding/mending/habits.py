@@ -92,8 +92,10 @@ def _options(code: Code, node: Node) -> Edits:
     if is_method(node) and node.args and code.of(node.args[0]) == code.of(node.func.value):
         yield from _without(code, node, node.args[0], "wrong arguments: given twice")
     if name in ("norm", "average") and len(parts) == len(node.args) == 2:
-        new = "axis=0" if name == "norm" else f"axis=0, weights={code.of(parts[1])}"
-        yield code.edit("wrong arguments: unnamed", 0.7 * LIKELY, parts[1], new, function=name)
+        second = code.of(parts[1])
+        new = f"axis={second}" if name == "norm" else f"axis=0, weights={second}"
+        for each in dict.fromkeys([new, "axis=0"] if name == "norm" else [new]):
+            yield code.edit("wrong arguments: unnamed", 0.7 * LIKELY, parts[1], each, function=name)
 
 
 def _without(code: Code, call: Node, part: Node, kind: str) -> Edits:

@@ -31,6 +31,9 @@ def of(code: Code, node: Node) -> Edits:
             if isinstance(array, ast.Subscript):
                 swapped = f"{code.whole(array.value)}[{written[0]}][{code.of(array.slice)}]"
                 yield code.edit("indices swapped", 0.8 * LIKELY, node, swapped, "chain")
+            if own and len(own) == 1 and set(written) == {":", "1"}:
+                new = f"{name}[{', '.join(written).replace('1', 'None')}]"
+                yield code.edit("axis to add: number", SURE, node, new)
             if len(parts) == 2 and len(getattr(code.parent[node], "targets", ())) < 2:
                 new = f"{name}[{written[1]}, {written[0]}]"
                 kind = "row for column: another axis" if len(own or ()) > 2 else "indices swapped"
@@ -82,6 +85,8 @@ def of(code: Code, node: Node) -> Edits:
                 "index missing" + ": stored" * is_stored(node),
             )
             yield code.edit(kind, cost, node, new, (counter, shape))
+            if is_stored(node) and len(shape or ()) == 2:
+                yield code.edit(kind, cost + 0.1, node, f"{code.of(node)}[:, {counter}]")
             if is_stored(node) and len(uses := _uses_in_its_line(code, node)) > 1:
                 changes = tuple((*code.span(use), new) for use in uses)
                 yield Edit(kind, cost, changes, {"old": code.of(node)})

@@ -1,7 +1,7 @@
 """Edits of whole lines: one that is left over, broken in two, or has its result thrown away."""
 
 import ast
-from itertools import takewhile
+from itertools import product, takewhile
 
 from bnlab.exercises.finding.mending.code import (
     LIKELY,
@@ -122,8 +122,14 @@ def _replaced(code: Code, line: Node, name: str) -> Edits:
     later = (n for n in uses if n.lineno > line.end_lineno and not is_stored(n))
     reads, start = sorted(map(code.span, later)), code.span(line)[0]
     choices = [[one] for one in reads] + [reads[k:] for k in range(1, len(reads) - 1)]
-    for chosen in choices if len(reads) > 1 else ():
-        changes = (start, start, f"{name}_ = 1 * {name}; "), *((*at, f"{name}_") for at in chosen)
+    keeps = [[(start, start, f"{name}_ = 1 * {name}; ")]]
+    for loop in (each for each in code.above(line) if isinstance(each, LOOPS)):
+        if any(is_stored(n) and n.lineno < loop.lineno for n in uses):  # it may be needed from then
+            top, end = code.span(loop)[0], code.span(line)[1]
+            copy = top, top, f"{name}_ = 1 * {name}\n{' ' * loop.col_offset}"
+            keeps.append([(end, end, ""), copy])
+    for keep, chosen in product(keeps, choices if len(reads) > 1 else ()):
+        changes = *keep, *((*at, f"{name}_") for at in chosen)
         yield Edit("old value lost", 1.05 * LIKELY, changes, {"variable": name})
 
 

@@ -14,6 +14,8 @@ from bnlab.exercises.finding.mending.code import (
     Edits,
     Node,
     called,
+    is_given,
+    is_idle,
     is_stored,
     names_in,
     totals_of,
@@ -168,6 +170,9 @@ def _changing(code: Code, loop: Node) -> Edits:
     inside = list(ast.walk(loop))
     written = (n.value for n in inside if isinstance(n, ast.Subscript) and is_stored(n))
     summed = [n for call in inside if called(call) in REDUCTIONS for n in ast.walk(call)]
+    parts = {n.id for n in summed if isinstance(n, ast.Name)}  # such as a column of the array
+    made = (n for n in inside if isinstance(n, ast.Assign) and code.of(n.targets[0]) in parts)
+    summed += [n.value.value for n in made if isinstance(n.value, ast.Subscript)]
     for name in dict.fromkeys(map(code.of, written)):
         for line in loop.body:  # a slice is a view, which changes with its array
             match line:
@@ -181,20 +186,23 @@ def _changing(code: Code, loop: Node) -> Edits:
 
 
 def _moving(code: Code, loop: Node) -> Edits:
-    """Each turn replaces an argument, which the turns after it were to read as it was given."""
+    """Each turn replaces a value, which the turns after it were to read as it was at first."""
+    start, indent = code.span(loop)[0], " " * loop.col_offset
     for line in (n for n in ast.walk(loop) if isinstance(n, ast.Assign | ast.AugAssign)):
         name = code.of(line.targets[0] if isinstance(line, ast.Assign) else line.target)
-        kept = [getattr(line.value, "left", None)]
-        uses = [n for n in code.uses[name] if n in ast.walk(loop) and not is_stored(n)]
-        # Either the line builds up a result of its own, or it gives a value for this turn only.
-        is_a_result = code.is_read_after(loop, name)
-        reads = [n for n in uses if (n not in kept if is_a_result else n.lineno <= line.lineno)]
-        if name in code.arguments and reads:
-            start, copy = code.span(loop)[0], f"{name}_ = 1 * {name}\n{' ' * loop.col_offset}"
-            first = code.span(line)[0]
-            changes = (first, first, ""), *((*code.span(n), f"{name}_") for n in reads)
-            facts = {"variable": name}
-            yield Edit("value changes in the loop", SURE, (*changes, (start, start, copy)), facts)
+        if name not in code.arguments and not is_given(code, loop, name):
+            continue
+        changes = [(start, start, f"{name}_ = 1 * {name}\n{indent}")]
+        if code.is_read_after(loop, name):  # then the line builds up a result
+            kept = getattr(line.value, "left", None)
+            uses = (n for n in code.uses[name] if n in ast.walk(loop) and not is_stored(n))
+            changes += [(*code.span(n), f"{name}_") for n in uses if n is not kept]
+        else:
+            top = code.span(loop.body[0])[0]
+            changes += [(top, top, f"{name} = 1 * {name}_\n{' ' * loop.body[0].col_offset}")]
+        if len(changes) > 1 and not is_idle(loop):
+            here = *(code.span(line)[1],) * 2, ""
+            yield Edit("value changes in the loop", SURE, (here, *changes), {"variable": name})
 
 
 def _left_over(code: Code, loop: Node, earlier: Node, name: str) -> Edits:

@@ -40,7 +40,7 @@ def every_edit(code: Code) -> list[Edit]:
     nodes = [node for node in nodes if node not in shown]
     makers = python, habits, lines, totals, loops, indices, brackets, formula, terms
     edits = [edit for node in nodes for each in makers for edit in each.of(code, node)]
-    return edits + list(_groups(edits))
+    return edits + list(_groups(code, edits))
 
 
 def offered(trial: Trial, test: Test, start: Source) -> list[Edit]:
@@ -90,11 +90,14 @@ def _hides(edit: Edit, refused: list[Span]) -> bool:
     return any(covers) and Cause(edit.kind).pattern in REWRITES
 
 
-def _groups(edits: list[Edit]) -> Iterator[Edit]:
+def _groups(code: Code, edits: list[Edit]) -> Iterator[Edit]:
     """A slip that is made once is often made again."""
     groups: dict[object, list[Edit]] = {}
     for edit in (edit for edit in edits if edit.alike is not None):
         groups.setdefault((edit.kind, edit.alike), []).append(edit)
+        if edit.kind == "axis to add":  # earlier lines may need the array as it is
+            line = code.text.count("\n", 0, edit.changes[0][0])
+            groups.setdefault((edit.kind, edit.alike, line), []).append(edit)
     return (together(group) for group in groups.values() if len(group) > 1)
 
 

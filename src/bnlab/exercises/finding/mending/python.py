@@ -142,6 +142,9 @@ def _call(code: Code, node: Node) -> Edits:
         yield code.edit(
             "list not in brackets", SURE, node, f"{function}([{inside}])", function=name
         )
+    if takes > 1 == len(given) and isinstance(node.args[0], ast.Tuple):
+        new = f"{function}({', '.join(map(code.of, node.args[0].elts))})"
+        yield code.edit("wrong arguments: one tuple", SURE, node, new, function=name)
     if name in MAKERS and len(given) > 1:
         yield code.edit("shape not in brackets", SURE, node, f"{function}(({inside}))")
 
@@ -162,7 +165,7 @@ def _variable(code: Code, node: Node) -> Edits:
             "self. missing", 1.2 * SURE, node, own, (text, is_stored(node)), variable=text
         )
     if type(value) in (list, np.ndarray) and called(code.parent[node]) == "append":
-        yield code.edit("one row many times: appended", SURE, node, f"{text}.copy()")
+        yield code.edit("one row many times: appended", 0.9 * SURE, node, f"{text}.copy()")
     elif type(value) is list and not is_stored(node):
         yield code.edit("list for an array", 1.4 * SURE, node, f"np.array({text})", "list")
     if (

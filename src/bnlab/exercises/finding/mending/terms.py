@@ -96,7 +96,7 @@ def _is_term(code: Code, node: Node) -> bool:
         called(node) == "len" or re.fullmatch(r"\w+\.shape(\[.+\])?", code.of(node))
     ):
         return False  # a size is right as it is, and the place is where it is used
-    if _sets_up(code, node):
+    if _sets_up(code, node) or (_is_result(code, node) and _is_only_kept(code, node)):
         return False
     if isinstance(parent, ast.Call):
         return node in parent.args and called(parent) not in ("range", "len", "zeros", "reshape")
@@ -116,6 +116,12 @@ def _sets_up(code: Code, node: Node) -> bool:
         filled += [n.target for n in code.nodes if isinstance(n, ast.AugAssign)]
     names = {code.of(each).partition("[")[0] for each in filled}
     return any(code.of(target) in names for target in line.targets)
+
+
+def _is_only_kept(code: Code, node: Node) -> bool:
+    """Whether it is an argument that a layer stores as it is made."""
+    is_in_init = any(getattr(each, "name", "") == "__init__" for each in code.above(node))
+    return is_in_init and code.of(node) in code.arguments
 
 
 def _is_made_once(code: Code, node: Node) -> bool:
@@ -144,8 +150,10 @@ def _missing(code: Code, node: Node) -> Edits:
         new = f"({old} {sign} {name})"
         if name not in code.read:
             yield code.edit("term missing: never used", cost - 0.2, node, new, variable=name)
-        elif is_result or (is_added and sign in "*/" and not (is_count and is_in_a_loop)):
+        elif is_result:
             yield code.edit("term missing", UNLIKELY, node, new, variable=name)
+        elif is_added and sign in "*/" and not (is_count and is_in_a_loop):
+            yield code.edit("term missing: factor", UNLIKELY, node, new)
     if is_result or is_added:
         count = f"len({names[0]})" if names else "1"
         for new in (f"2 * {old}", f"{old} / 2"):

@@ -10,6 +10,8 @@ from bnlab.exercises.finding.mending.code import (
     Edit,
     Edits,
     Node,
+    called,
+    is_given,
     is_idle,
     is_stored,
     names_in,
@@ -39,7 +41,21 @@ def _overwritten(code: Code, node: Node) -> Edits:
         yield code.edit(kind, SURE, node, new, kind)
     elif code.of(target) not in map(ast.unparse, ast.walk(value)):
         new = f"{code.of(target)} += {code.of(value)}"
-        yield code.edit("total overwritten", 0.9 * LIKELY, node, new, "+=")
+        cost = SURE if _is_started_in_vain(code, node) else 0.9 * LIKELY
+        yield code.edit("total overwritten", cost, node, new, "+=")
+
+
+def _is_started_in_vain(code: Code, line: Node) -> bool:
+    """Whether its variable starts at 0 before the loop, and nothing reads it until after that."""
+    loop = next(each for each in code.above(line) if isinstance(each, LOOPS))
+    name = code.of(line.targets[0])
+    starts = [code.parent[n] for n in code.uses[name] if is_stored(n) and n.lineno < loop.lineno]
+    values = [each.value for each in starts if isinstance(each, ast.Assign)]
+    is_zero = any(
+        code.of(value) in ("0", "0.0") or (called(value).startswith("zeros") and code.shape(name))
+        for value in values
+    )
+    return is_zero and sum(n in ast.walk(loop) for n in code.uses[name]) == 1
 
 
 def _start(code: Code, loop: Node) -> Edits:
@@ -86,7 +102,8 @@ def _start(code: Code, loop: Node) -> Edits:
             is_used = name in totals_of(loop) and any(
                 name in names_in(n) - totals_of(n) for n in loop.body
             )
-            if turns_differ:
+            is_cleared = f"{name}.clear()" in code.of(loop)
+            if turns_differ and not (is_cleared or is_given(code, loop, name)):
                 cost = SURE if is_used else LIKELY
                 yield Edit(NEVER_RESET, cost, changes, {"variable": name}, loop)
 
