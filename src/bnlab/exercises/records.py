@@ -29,7 +29,7 @@ class Cause(Note):
     # Something missing can go in several places. With no edit, only the numbers show a place.
     place_is: Literal["the slip", "one of several", "where it shows"] = "the slip"
     is_in_right_math: bool = False  # its edit changes a value that a right answer has too
-    is_doubtful: bool = False  # it is one of several slips, and only the result speaks for it
+    is_doubtful: bool = False  # it is rare or one of several, and only the result speaks for it
     has_a_witness: bool = False  # more speaks for its edit than that the answer passes in the end
     mends_a_result: bool = False  # with it mended, one more of the results is right
     ends_a_crash: bool = False  # with it mended, the answer gets further

@@ -194,7 +194,15 @@ TASKS = [
         through_mu = dmu / m  # the mean path
         dx = g + through_mu  # `dx`
         """,
-        wrong_forms=(_own_output_only(CENTRING),),
+        wrong_forms=(
+            _own_output_only(CENTRING),
+            WrongForm(
+                "own output left out of the mean path",
+                "Your path through the mean reaches only the other samples' outputs. A sample "
+                "moves its own output through the mean too.",
+                "g = dy * gamma  # the gradient after gamma\ndx = g - (sum(g) - g) / m  # `dx`",
+            ),
+        ),
     ),
     _backward(
         "layer_norm_backward(dy, x, gamma, eps) -> dx, dgamma, dbeta",

@@ -108,7 +108,18 @@ def wrong_updates(arguments: Function) -> list[Mistake]:
         root = (1 - new) * np.sqrt(var) + new * x.std(0, ddof=1)
         return updated(mean, var, x, new)[0], root**2
 
+    def around(centre: Array, mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
+        spread = ((x - centre) ** 2).sum(0) / (len(x) - 1)
+        return updated(mean, var, x, new)[0], (1 - new) * var + new * spread
+
     return [
+        Mistake(
+            "variance around the running mean",
+            "You measure the batch's deviations from a running mean. Its variance is measured from "
+            "its own mean. See equation (1.2).",
+            lambda *given: around(arguments(*given)[0], *arguments(*given)),
+            lambda *given: around(updated(*arguments(*given))[0], *arguments(*given)),
+        ),
         Mistake(
             "one update for each sample",
             "You move the running mean once for each sample. It moves once for the whole batch, "

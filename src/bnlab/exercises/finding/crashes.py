@@ -29,6 +29,7 @@ TAKE_SIZES = {"range", "reshape", "zeros", "ones", "empty"}
 # These are about a value, which an earlier line may have made.
 OF_A_VALUE = {"sum missing: one number", "floats for indices", "list for an array"}
 OF_A_VALUE |= {"no such attribute", "function hidden", "value not returned: none"}
+OF_A_VALUE |= {"wrong number of names: in a formula"}
 MOST_VALUES = 4
 
 
@@ -204,7 +205,7 @@ def _by_the_values(
         case ast.BinOp(op=ast.Add()), TypeError() if str in map(type, values):
             return Cause("text plus a number")
         case ast.BinOp(), TypeError() if several := [
-            text for text, v in given.items() if type(v) is tuple and np.ndarray in map(type, v)
+            text for text, v in given.items() if type(v) is tuple
         ]:
             return Cause("wrong number of names: in a formula", old=several[0])
         case _, TypeError() if any(isinstance(value, Parameter) for value in values):
@@ -222,6 +223,8 @@ def _by_the_values(
                 else "either"
             )
             return Cause(f"not a function: {kind}", old=code.of(node))
+        case ast.Call(args=own), _ if values and _is_miscounted(values[0], len(own), error):
+            return Cause("wrong arguments: count", function=called(node), count=values[0].nin)
         case ast.Call(), TypeError() if arrays and getattr(values[0], "__self__", None) is math:
             return Cause("math for np", old=code.of(node.func))
         case ast.Call(), TypeError() if called(node) in TAKE_SIZES and float in map(type, values):
@@ -293,6 +296,12 @@ def _by_the_values(
         case ast.Call(), ValueError() if called(node) == "reshape":
             return Note("other size")
     return None
+
+
+def _is_miscounted(function: Any, count: int, error: BaseException) -> bool:
+    """NumPy takes one array too many for the place to write into, which seldom has the shape."""
+    wanted = getattr(function, "nin", count)
+    return count < wanted or (count > wanted and isinstance(error, ValueError))
 
 
 def _is_float(value: Any) -> bool:

@@ -82,7 +82,8 @@ class Marking:
         ran = sorted((c for c in self.plain if self.attempts[c].outputs), key=lambda c: not c.small)
         passed = [each.values for each in self.attempts if each not in failed]
         found: list[Note] = []
-        wrong, hint = list(range(len(exercise.outputs))), []
+        everything = list(range(len(exercise.outputs)))
+        wrong, hint = everything, []
         if case.quirk:
             found = [Note(f"fails with {case.quirk}")]
         elif size := fixed_size(exercise, passed, [each.values for each in failed]):
@@ -96,7 +97,7 @@ class Marking:
                 exercise, self.function, values, results, self.watcher.locals, worked, self.source
             )
             found, wrong = diagnosis.causes, diagnosis.wrong
-            if wrong and not found:
+            if (wrong or found) and all(map(_is_doubtful, found)):
                 hint = diagnosis.right_so_far() + condition(exercise, self.function, values[:3])
         if left_over := self._borrowed(sure_only=True):  # its numbers then mean nothing
             found, wrong, hint = [], [], []
@@ -104,10 +105,11 @@ class Marking:
         if any(isinstance(each, Cause) for each in mended):
             return self._show(failed[:1], [], causes + mended, [], is_mended=True)
         if mended and found:  # the edit and the steps tell two stories, and either may be false
-            found, wrong = [], list(range(len(exercise.outputs)))
-        sure = [each for each in found if not (isinstance(each, Cause) and each.is_doubtful)]
-        if sure and sure != found:
-            found = [*sure, Note("more to find")]
+            found, wrong = [], everything
+        sure = [each for each in found if not _is_doubtful(each)]
+        if sure != found:
+            found = [*sure, Note("more to find")] if sure else []
+            wrong = wrong if sure else everything
         causes = (left_over or self._borrowed(sure_only=bool(found))) + causes + found
         return self._show(failed, wrong, causes, mended or hint)
 
@@ -225,3 +227,7 @@ class Marking:
 
     def _matches(self, case: Case, function: Function) -> bool:
         return all_agree(self.attempts[case].outputs, answer(self.exercise, function, case.values))
+
+
+def _is_doubtful(note: Note) -> bool:
+    return isinstance(note, Cause) and note.is_doubtful

@@ -22,9 +22,12 @@ from bnlab.words import Note
 VAGUE = {"power missing", "wrong number", "term missing"}
 VAGUE |= {"term missing: factor", "term missing: constant", "term missing: count"}
 # These say only that one value or term is not as it should be, and that holds whatever made it so.
-MODEST = {"wrong name", "term missing: factor", "extra term: factor", "power missing"}
+MODEST = {"wrong name", "term missing: factor", "power missing"}
+MODEST |= {"extra term: factor", "extra term: power"}
 # These bring in a value that was never used, which is a sign of its own.
 UNUSED = {"term missing: never used", "wrong name: never used", "wrong name: misspelt"}
+# One name for another can put in or take out the very term that these are about.
+OF_A_FACTOR = {"{argument} ignored", LEFT_OUT, "extra {term} in {step}"}
 # These hand a value to the wrong part of the code, which may then crash in any way.
 OF_ORDER = {"brackets", "arguments in another order"}
 # A factor in any later line makes up for one of these.
@@ -89,7 +92,7 @@ class Evidence:
         """Tell of each edit, in the words of the slips that bear it out."""
         told: list[Cause] = []
         see, more = Note("see", equations=self.equations), []
-        for edit in edits:
+        for edit in {(e.kind, e.places, str(e.facts)): e for e in edits}.values():
             same = self._alike(edit, edits)
             if not same and _may_only_tidy_up(edit, edits):
                 more = [Note("more to find")]
@@ -112,21 +115,22 @@ class Evidence:
         same = [slip for slip in slips if _is_one_slip(edit, slip)]
         if len(edits) > 1 and edit.pattern in LOOSE:  # two guesses do not prove each other
             same = [slip for slip in same if not slip.is_doubtful]
-        rivals = {slip.pattern for slip in slips if "shape" not in families(slip)}
+        rivals = _stories([slip for slip in slips if "shape" not in families(slip)])
         return same if len(same if len(edits) > 1 else rivals) < 2 else []
 
     def _is_a_guess(self, edit: Cause) -> bool:
         """Whether it may only make up for a slip in an earlier value."""
         is_shown = any(set(edit.places) & set(slip.places) for slip in self.slips)
         is_alone = all(slip.is_doubtful for slip in self.slips)
-        is_sound = edit.kind in UNUSED or (edit.kind in MODEST and is_alone)
+        is_modest = edit.kind in MODEST or edit.facts.get("term", "").isdigit()
+        is_sound = edit.kind in UNUSED or (is_modest and is_alone)
         return edit.pattern in LOOSE and not (is_sound or edit.ends_a_crash or is_shown)
 
     def _is_vague(self, edit: Cause) -> bool:
         """Whether the steps know better where this belongs, so that it only happens to pass."""
         if edit.pattern in ("root missing", "sum missing"):
             return True
-        is_one_slip = self.are_all and len({slip.pattern for slip in self.slips}) == 1
+        is_one_slip = self.are_all and len(_stories(self.slips)) == 1
         return (is_one_slip and edit.kind in VAGUE) or (self.are_all and edit.is_in_right_math)
 
     def _outranks(self, edit: Cause) -> bool:
@@ -136,7 +140,13 @@ class Evidence:
         is_proven = edit.mends_a_result and is_mechanical(edit)
         if edit.kind in PLAIN or (is_proven and not self._are_sure):
             return False
-        return any(families(slip) - {"shape"} or slip.phrase for slip in self.slips)
+        sure = (slip for slip in self.slips if not slip.is_doubtful)
+        return any(families(slip) - {"shape"} or slip.phrase for slip in sure)
+
+
+def _stories(slips: list[Cause]) -> set[tuple[str, str]]:
+    """One slip can show in several steps. Two terms that are left out are two slips."""
+    return {(s.pattern, repr(s.facts["term"]) if s.pattern == LEFT_OUT else "") for s in slips}
 
 
 def _is_math(edit: Cause) -> bool:
@@ -144,7 +154,8 @@ def _is_math(edit: Cause) -> bool:
 
 
 def _is_one_slip(edit: Cause, slip: Cause) -> bool:
-    if slip.phrase and _is_math(edit):
+    brings_it_in = edit.pattern == "wrong name" and slip.pattern in OF_A_FACTOR
+    if brings_it_in or (slip.phrase and _is_math(edit)):
         return True
     if is_mechanical(edit) or is_mechanical(slip):
         return IN_STEPS.get(edit.pattern) == slip.pattern

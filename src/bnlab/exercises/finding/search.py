@@ -56,6 +56,10 @@ class Explanation(NamedTuple):
     slips: list[Found]
     variant: "Variant"
 
+    @property
+    def length(self) -> int:
+        return sum(bool(each.slip.kind) for each in self.slips)
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -110,7 +114,9 @@ class Search:
             e for variant in self.variants for e in self._try(variant, output, targets, budget)
         ]
         found.sort(key=lambda explanation: explanation.rank)
-        weighed = [e for each in found[:MOST_WEIGHED] if (e := self._weighed(each, output))]
+        # If the learner's numbers speak against the likeliest, more slips are no better a story.
+        likely = [each for each in found[:MOST_WEIGHED] if each.length <= found[0].length]
+        weighed = [e for each in likely if (e := self._weighed(each, output))]
         return _with_its_rival(*weighed) if weighed else None
 
     def _weighed(self, found: Explanation, output: str) -> Explanation | None:
@@ -123,16 +129,16 @@ class Search:
         case = found.variant.given(self.cases[0])
         left_out = {each.node for each in found.slips if _is_unused(each.slip)}
         said = signs(found.variant.program, case, changes, left_out, output, self.worked)
-        slips, unseen, are_several = [], 0, sum(bool(each.slip.kind) for each in found.slips) > 1
+        slips, unseen, are_several = [], 0, found.length > 1
         for each in found.slips:
             sign, line = said.get(each.node, (Sign.FOR, 0))
             is_of_brackets = sign is Sign.MISSED and each.slip.kind.startswith(BRACKET_SLIPS[0])
-            is_far_fetched = sign is Sign.MISSED and each.slip.cost >= RARE
-            if is_of_brackets or is_far_fetched or (sign is Sign.AGAINST and each.slip.kind):
+            if is_of_brackets or (sign is Sign.AGAINST and each.slip.kind):
                 return None
             if sign is not Sign.HARMLESS:
                 is_seen = sign is Sign.FOR and not each.slip.kind.startswith(MAKE_UP)
                 is_doubtful = are_several and not (is_seen or _is_unused(each.slip))
+                is_doubtful |= sign is Sign.MISSED and each.slip.cost >= RARE
                 line = 0 if each.slip.kind.startswith(UNPLACED) else line
                 slips.append(each._replace(line=line, is_doubtful=is_doubtful))
             unseen += sign is Sign.MISSED and bool(each.slip.kind)

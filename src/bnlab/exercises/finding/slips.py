@@ -242,6 +242,10 @@ class Slipper:
         yield Slip(squared, "variance squared", 1.1, term=self.term(var))
         yield Slip(("sqrt", ("+", ("sqrt", var), eps)), "root taken twice", 1.1)
         yield Slip(("+", ("sqrt", var), ("sqrt", eps)), "root of each term")
+        match self._inside(var):
+            case ("mean", squares, axes):
+                roots = ("mean", ("sqrt", ("+", squares, eps)), axes)
+                yield Slip(roots, "root of each term: before the average", 1.2)
         yield Slip(("+", var, ("sqrt", eps)), "brackets in {step}: root")
         yield Slip(("sqrt", ("+", var, ("**", eps, 2.0))), "eps squared")
         yield Slip(("+", ("sqrt", a), eps), "eps added twice")
@@ -286,8 +290,9 @@ class Slipper:
                 yield Slip(("**", (op, p, axes), power), "square outside {step}", 1.05, total=total)
             case ("*", p, q):
                 P, Q = (op, p, axes), (op, q, axes)
-                for pair in ((P, Q), (P, q), (p, Q)):
-                    yield Slip(("*", *pair), "product outside {total} in {step}", 1.2, total=total)
+                for pair, which in (((P, Q), ": both"), ((P, q), ""), ((p, Q), "")):
+                    kind = "product outside {total} in {step}" + which
+                    yield Slip(("*", *pair), kind, 1.2, total=total)
         if is_variance:
             yield Slip(("sqrt", (op, a, axes)), "standard deviation for variance", 0.98)
             square = (op, ("**", centred[1], 2.0), axes)

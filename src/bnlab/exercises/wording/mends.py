@@ -71,8 +71,10 @@ MENDS: Phrases = {
     "its caller gets None.",
     "wrong number of names: one": "`{function}` returns several values, and `{old}` gets them all "
     "as one tuple. Give each a name.",
-    "wrong number of names: in a formula": "`{old}` is a tuple of several arrays, and this formula "
-    "needs one of them. Give each a name.",
+    "wrong number of names: in a formula": "`{old}` is a tuple, and this formula needs one of its "
+    "items.",
+    "wrong arguments: count": "`{function}` is given the wrong number of arguments. It takes "
+    "{count}.",
     "wrong arguments: shapes": "Your `{function}` is right for its own exercise. Here it is given "
     "arrays whose shapes do not fit it.",
     "sum missing: one number": "`{function}` takes one number, and is given a whole array. "
@@ -232,6 +234,8 @@ MENDS: Phrases = {
     "overwrites that count. Give it a name of its own.",
     "counter used twice: argument": "This loop counts with `{variable}`, and so overwrites the "
     "argument of that name. Give the counter another name.",
+    "counter used twice: variable": "This loop counts with `{variable}`, and so overwrites the "
+    "value that had that name. Give the counter another name.",
     "loops where one should be": "A loop inside a loop pairs every item with every other. One "
     "loop over `zip(...)` pairs each with its own.",
     "loop without zip": "A loop over `{old}` gives each of them whole. `zip` pairs up their items.",
@@ -313,6 +317,7 @@ MENDS: Phrases = {
     "term missing: count": "A division by the count is missing.",
     "extra term": "`{term}` is one term too many.",
     "extra term: factor": "`{term}` is one factor too many.",
+    "extra term: power": "The power in `{old}` does not belong here.",
     "wrong number": "The number {old} does not fit the rest of your formula.",
     "fixed number": "The fixed number {old} stands where a value belongs that depends on the "
     "input.",

@@ -77,6 +77,8 @@ SLIPS: Phrases = {
     "variance squared": "In {step}, you square {term}, but it is already a square.",
     "root taken twice": "In {step}, what you put under the root is already a standard deviation.",
     "root of each term": "In {step}, each term has its own root.",
+    "root of each term: before the average": "In {step}, you take the root of each term, and only "
+    "then the average.",
     "reciprocal of each term": "In {step}, you take 1 over each term of a sum. That is not 1 over "
     "the sum.",
     "eps outside the root": "You add eps outside the square root, to the standard deviation. That "
@@ -106,6 +108,8 @@ SLIPS: Phrases = {
     "square outside {step}": "In {step}, {total} is taken before the values have been squared.",
     "product outside {total} in {step}": "In {step}, you take {total} before you multiply, and "
     "not after.",
+    "product outside {total} in {step}: both": "In {step}, you take {total} of each factor "
+    "before you multiply, or you pair every value of one with every value of the other.",
     "standard deviation for variance": "In place of {step}, you have a standard deviation.",
     "variances of the parts in {step}": "In {step}, you average the variances of the parts. Each "
     "is measured from its own mean, so the gaps between those means are lost.",

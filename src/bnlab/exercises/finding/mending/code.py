@@ -212,7 +212,7 @@ def is_given(code: Code, loop: Node, name: str) -> bool:
     lines = [n for n in code.beside(loop)[0] if isinstance(n, ast.Assign)]
     values = [line.value for line in lines if code.of(line.targets[0]) == name]
     is_scaled = any(
-        isinstance(getattr(n, "op", None) or getattr(n.value, "op", None), ast.Mult | ast.Div)
+        not isinstance(getattr(n, "op", None) or getattr(n.value, "op", None), ast.Add | ast.Sub)
         for n in ast.walk(loop)
         if isinstance(n, ast.Assign | ast.AugAssign) and name in totals_of(n)
     )

@@ -22,7 +22,7 @@ from bnlab.exercises.finding.mending.code import (
 SHAPERS = {"reshape", "flatten", "ravel", "tile", "repeat", "transpose", "squeeze", "expand_dims"}
 OTHER_SIGNS = {"+": "- *", "-": "+ /", "*": "/ + ** @", "/": "* -", "**": "*", "@": "*"}
 OTHER_FUNCTIONS = {"sum": "mean", "mean": "sum", "average": "sum", "median": "mean", "max": "sum"}
-OTHER_FUNCTIONS |= {"std": "var", "var": "std", "log10": "log", "log2": "log", "log": "exp"}
+OTHER_FUNCTIONS |= {"std": "var", "var": "std mean", "log10": "log", "log2": "log", "log": "exp"}
 OTHER_FUNCTIONS |= {"abs": "square", "square": "sqrt", "sqrt": "square", "dot": "multiply"}
 OTHER_FUNCTIONS |= {"cos": "cosh", "argmax": "max", "cumsum": "sum"}
 OTHER_FUNCTIONS |= {"arctan": "tanh", "arctanh": "tanh", "sinh": "cosh tanh"}
@@ -42,7 +42,9 @@ def of(code: Code, node: Node) -> Edits:
             yield from _number(code, node, number)
         case ast.Subscript(ast.Attribute(array, "shape"), ast.Constant() | ast.UnaryOp() as axis):
             for other in {"0", "1"} - {code.of(axis)}:
-                yield code.edit("wrong size", 0.9 * LIKELY, axis, other, other, old=code.of(node))
+                if not _has_a_name(code, node, f"{code.of(array)}.shape[{other}]"):
+                    old = code.of(node)
+                    yield code.edit("wrong size", 0.9 * LIKELY, axis, other, other, old=old)
         case ast.Attribute(array, "size"):
             yield from (
                 code.edit("wrong size", LIKELY, node, f"{code.whole(array)}.shape[{k}]", k)
@@ -71,6 +73,12 @@ def of(code: Code, node: Node) -> Edits:
                 yield edit
 
 
+def _has_a_name(code: Code, size: Node, other: str) -> bool:
+    """Whether both sizes are variables. Then the slip is where one is used for the other."""
+    named = {code.of(each.value) for each in code.nodes if isinstance(each, ast.Assign)}
+    return isinstance(code.parent[size], ast.Assign) and other in named
+
+
 def _is_an_axis(code: Code, name: Node) -> bool:
     call = code.parent[name]
     if called(call) in REDUCTIONS:
@@ -92,6 +100,8 @@ def _operation(code: Code, node: Node) -> Edits:
     for other in OTHER_SIGNS.get(sign, "").split():
         if other == "**" and not isinstance(getattr(node, "right", 0), ast.Constant):
             continue  # nothing could stop Python from working out a huge power
+        if _has_no_effect(code, node, other):
+            continue  # it would only take an operand out, which has an edit of its own
         kind = "wrong sign: operator" if {sign, other} == {"+", "-"} else "wrong operator"
         cost = LIKELY if OTHER_SIGNS[sign].startswith(other) else 1.2 * LIKELY
         yield code.edit(kind, cost, code.operator(node), other, (sign, other, node.lineno))
@@ -104,11 +114,22 @@ def _operation(code: Code, node: Node) -> Edits:
         yield code.edit("wrong way round", cost, node, f"({b} {sign} {a})", sign)
     if sign == "@" and a.endswith(".T"):
         yield code.edit("wrong shape: other transposed", LIKELY, node, f"{a[:-2]} @ {b}.T")
-    is_count = code.of(node.right) == "1" and sign in "+-"
+    is_count = code.of(node.right) == "1" and sign in "+-" and not code.shape(a)
     extra = "extra term: factor" if sign in "*/" else "extra term"
+    if sign == "**":
+        yield code.edit("extra term: power", 1.2 * LIKELY, node, a, b)
+        return
     kind, cost = ("count off by one", LIKELY) if is_count else (extra, 1.2 * LIKELY)
     yield code.edit(kind, cost, node, a, b, term=code.of(node.right))
     yield code.edit(extra, 1.3 * LIKELY, node, b, term=code.of(node.left))
+
+
+def _has_no_effect(code: Code, node: Node, sign: str) -> bool:
+    """Whether an operand is the 0 of a sum or the 1 of a product, once `sign` stands there."""
+    sides = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.value]
+    sides = sides if sign in "+*" else sides[-1:]
+    values = [n.value if type(n) is ast.Constant else code.values.get(code.of(n)) for n in sides]
+    return any(type(each) in (int, float) and each == (sign not in "+-") for each in values)
 
 
 def _call(code: Code, node: Node) -> Edits:
@@ -171,7 +192,9 @@ def _chained(code: Code, node: Node) -> Edits:
 
 def _reshaped(code: Code, node: Node, array: Node) -> Edits:
     """A row of numbers that is given axes of length 1 gets too many or too few."""
-    for count in range(4):
+    sizes = list(map(code.of, getattr(node, "args", [])))
+    is_a_column = set(sizes[1:]) == {"1"} and sizes[0] != "1"
+    for count in (count for count in range(4) if not (is_a_column and count == len(sizes) - 1)):
         new = f"{code.whole(array)}.reshape(-1{', 1' * count})"
         yield code.edit("wrong shape: axes of 1", 0.9 * LIKELY, node, new, count)
 

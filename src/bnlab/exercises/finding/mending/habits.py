@@ -48,7 +48,9 @@ def of(code: Code, node: Node) -> Edits:
             new = f"[{code.of(node)[1:-1]}]"  # as the only argument, it has the call's brackets
             new = f"({new})" if getattr(code.parent[node], "args", 0) == [node] else new
             yield code.edit("generator for a list", SURE, node, new, "generator")
-        case ast.Call(ast.Name("map")):
+        case ast.Call(ast.Name(name)) if name == "map" or (
+            name in ("zip", "enumerate") and isinstance(code.parent[node], ast.Assign)
+        ):
             yield code.edit("generator for a list", SURE, node, f"list({code.of(node)})")
         case ast.Call():
             yield from _function(code, node)

@@ -13,6 +13,7 @@ from bnlab.exercises.finding.mending.code import (
     adds_axes,
     called,
     is_stored,
+    names_in,
 )
 
 
@@ -48,8 +49,8 @@ def of(code: Code, node: Node) -> Edits:
                     new = f"{name}[np.arange(len({name})), {written[1]}]"
                     yield code.edit("whole columns picked", LIKELY, node, new)
             if not name.endswith("shape"):
-                is_one = is_stored(node) or len(own or ()) > 1
-                if not (is_one and code.of(index) in counters):  # of many, for this turn
+                is_one = len(parts) == 1 and (is_stored(node) or len(own or ()) > 1)
+                if not (is_one and names_in(index) & {*counters}):  # of many, for this turn
                     yield code.edit("extra index", 1.1 * LIKELY, node, name, code.of(index))
                 new = f"{name.removesuffix('[:]')}[:, {code.of(index)}]"
                 if own is None or len(own) > 1:

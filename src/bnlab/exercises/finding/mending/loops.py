@@ -137,6 +137,11 @@ def _turns(code: Code, loop: Node) -> Edits:
         uses = [loop.target, *(n for n in inside if n.id == counter)]
         changes = tuple((*code.span(n), counter + "_") for n in uses)
         yield Edit("counter used twice: argument", SURE, changes, {"variable": counter})
+    elif counter in names_in(loop.iter):  # as in `for m in range(m)`, where m is still needed
+        indices = (n.slice for n in ast.walk(loop) if isinstance(n, ast.Subscript))
+        counting = {loop.target, *(n for index in indices for n in ast.walk(index))}
+        changes = tuple((*code.span(n), counter + "_") for n in code.uses[counter] if n in counting)
+        yield Edit("counter used twice: variable", SURE, changes, {"variable": counter})
     if called(loop.iter) == "range" and all(n.id != counter for n in inside):
         for other in code.counters_at(loop):
             if changes := tuple((*code.span(n), counter) for n in inside if n.id == other):

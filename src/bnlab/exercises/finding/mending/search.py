@@ -1,6 +1,7 @@
 """Try edits, the cheapest first. If none is enough, go on from the few that came nearest."""
 
 import numpy as np
+from numpy.exceptions import AxisError
 
 from bnlab.exercises.finding.families import IN_PYTHON, LOOSE, PLAIN, families, is_mechanical
 from bnlab.exercises.finding.mending.code import SURE, Edit
@@ -48,7 +49,7 @@ class Mending:
             passing, tried = self._one_more(followed, budget)
             self.single = self.single or tried
             if passing:
-                best = max(passing, key=lambda trial: trial.nearness - 0.1 * len(trial.trace.lines))
+                best = max(passing, key=_merit)
                 return [*map(self._with_its_witness, best.causes)]
             followed = sorted(tried, key=lambda trial: -trial.nearness)[:FOLLOWED]
         return []
@@ -74,6 +75,9 @@ class Mending:
             return bool(trial.done.outputs)
         if trial.spoils(start) or cause.kind in GUESSES:
             return False
+        is_no_axis = start.done.crash and isinstance(start.done.crash.error, AxisError)
+        if is_no_axis and "shape" in families(cause):
+            return False  # any new axis gets past that
         if start.done.crash and trial.cost <= SURE and is_mechanical(cause):
             gets_further = trial.trace.lines > start.trace.lines or not trial.done.crash
             return gets_further and not trial.done.problem
@@ -82,7 +86,7 @@ class Mending:
         if cause.mends_a_result and all(np.less_equal(start.right, trial.right)):
             return self._passes_the_rest(trial)
         is_likely = is_mechanical(cause) and (cause.ends_a_crash or trial.cost <= SURE)
-        is_likely = is_likely or cause.kind in OF_TURNS
+        is_likely = is_likely or cause.kind in OF_TURNS or trial.steps_held > start.steps_held + 1
         return is_likely and self.steps.are_one_slip_from(trial.done.outputs)
 
     def _one_more(self, followed: list[Trial], budget: float) -> tuple[list[Trial], list[Trial]]:
@@ -140,6 +144,7 @@ class Mending:
         cause.mends_a_result = sum(trial.right) > sum(before.right)
         cause.ends_a_crash = bool(before.done.crash) and not _same(trial.done, before.done)
         is_nearer = cause.mends_a_result or trial.steps_held > before.steps_held
+        is_nearer = is_nearer or trial.is_a_known_mistake > before.is_a_known_mistake
         cause.has_a_witness = (
             edit.cost <= 1.4 * SURE or cause.ends_a_crash or (is_nearer and not all(trial.right))
         )
@@ -164,6 +169,12 @@ class Mending:
         self.work += 100 + 0.9 * len(source.text) + 2.5 * trace.count
         right = [agree(*pair) for pair in zip(done.outputs, self.rights[number], strict=False)]
         return done, trace, right or [False]
+
+
+def _merit(passing: Trial) -> float:
+    """Where a value has been lost, other names may give the right numbers by a detour."""
+    is_lost = passing.causes[-1].kind == "old value lost"
+    return passing.nearness - 0.1 * len(passing.trace.lines) + 1.2 * is_lost
 
 
 def _same(one: Attempt, other: Attempt) -> bool:

@@ -105,6 +105,10 @@ class Trial:
     def idle_loops(self) -> int:
         return sum(map(is_idle, ast.walk(ast.parse(self.source.text))))
 
+    @cached_property
+    def is_a_known_mistake(self) -> bool:
+        return self.has_shapes and self.steps.are_known(self.done.outputs)
+
     @property
     def is_suspect(self) -> bool:
         """Whether the edit is of a loop that a right answer would hardly have."""
@@ -115,7 +119,7 @@ class Trial:
         """It counts the results that are right, and the steps that its variables hold."""
         ran = 2 * bool(self.done.outputs) + 0.1 * len(self.trace.lines)
         ran += self.has_shapes + 2 * (self.is_suspect and self.has_shapes)
-        ran += self.has_shapes and self.steps.are_known(self.done.outputs)
+        ran += self.is_a_known_mistake
         return ran + 2 * sum(self.right) + self.steps_held - 1.5 * self.cost
 
     def spoils(self, start: "Trial") -> bool:
