@@ -37,11 +37,13 @@ MORE_KINDS = {
     "parameters changed | undefined name | saved x_hat overwritten | layers share their state | "
     "backward does not return dx | corrected variance in training mode | "
     "running statistics start afresh | input changed | two names for one array | "
-    "counter stands still",
+    "counter stands still | running mean in backward | running mean in training mode",
     "name": "{argument} ignored | not saved in self | running statistics not stored | gradient of "
     "{array} not stored | running variance in backward | no such attribute | np. missing | dvar "
     "and dmu ignored | no {method} | corrected variance in training mode | error for its slope | "
-    "gradient at s | wrong keyword | two names for one array",
+    "gradient at s | wrong keyword | two names for one array | running mean in backward | "
+    "running mean in training mode | variance around the running mean | "
+    "x for its deviation in the second term",
     "function": "no axis in {step} | count off by one | {used} for {term} in {step} | "
     "list for a tuple | result thrown away | not numbers | layer norm for RMS norm | "
     "RMS norm for layer norm | wrong arguments | logarithm after the average | "
@@ -56,7 +58,8 @@ MORE_KINDS = {
     "wrong divisor of the logits | wrong batch size | running statistics replaced | "
     "layer norm for RMS norm | RMS norm for layer norm | statistics as constants | "
     "own output only | correction kept | correction twice | error for its slope | gradient at s | "
-    "divisor of another equation | old variance corrected | variance and mean path kept",
+    "divisor of another equation | old variance corrected | variance and mean path kept | "
+    "own output left out of the mean path | x for its deviation in the second term",
     "number": "variance squared | extra square in {step} | eps squared | mean not squared | "
     "padding counted | wrong divisor of the logits | root of the number of tokens | "
     "variance divided by the count | wrong batch size | size for number of groups | "
@@ -67,7 +70,8 @@ MORE_KINDS = {
     "one row many times | features paired with others",
     "index": "shape for a size | counter stands still | left from another loop | not a function",
     "loop": "padding counted | wrong count in {step} | wrong name | one row many times | "
-    "two names for one array | no such place in the list | one update for each sample",
+    "two names for one array | no such place in the list | one update for each sample | "
+    "each query meets one key | own output left out of the mean path",
     "operator": "extra {term} in {step} | normalizes again | gradients add up | not a function "
     "| last term only in {step} | total overwritten | input changed | whole numbers only",
 }

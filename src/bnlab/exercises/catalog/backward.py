@@ -160,6 +160,11 @@ TASKS = [
                 "another divisor.",
                 lambda g, x, eps: _staged(g, x, eps).dmu / (2 * (x.var(0) + eps)),
             ),
+            Mistake(
+                "x for its deviation in the second term",
+                "The second term of (3.5) adds up the deviations from the mean. Yours adds up x.",
+                lambda g, x, eps: _staged(g, x, eps).dmu - 2 * _staged(g, x, eps).dvar * x.mean(0),
+            ),
         ),
     ),
     _backward(

@@ -41,6 +41,15 @@ TRAINING = _part(
         _by_updated,
     ),
     Mistake(
+        "running mean in training mode",
+        "With `training=True` you subtract the running mean. Training mode only updates that. It "
+        "centres with the batch's own mean, as in (1.3).",
+        lambda x, gamma, beta, mean, var, eps: evaluated(x, gamma, beta, mean, x.var(0), eps),
+        lambda x, gamma, beta, mean, var, eps: evaluated(
+            x, gamma, beta, updated(mean, var, x, 0.1)[0], x.var(0), eps
+        ),
+    ),
+    Mistake(
         "corrected variance in training mode",
         "You normalize with a variance that divides by m − 1. Only the running variance gets that "
         "correction, in (5.3). The batch itself is normalized with (1.2), so you need both.",

@@ -46,6 +46,12 @@ TASKS = [
                 lambda q, k, eps: rms_norm(q @ k.T, eps=eps).y / np.sqrt(q.shape[1]),
             ),
             Mistake(
+                "each query meets one key",
+                "You pair each query with the key in the same place. In (13.1), each query meets "
+                "every key.",
+                lambda q, k, eps: np.diag(_logits(q, k, eps)),
+            ),
+            Mistake(
                 "layer norm for RMS norm",
                 "You subtract each row's mean. The RMS norm of (13.2) only divides.",
                 lambda q, k, eps: _logits(q, k, eps, layer_norm),

@@ -107,7 +107,8 @@ TASKS = [
                 "Your batch's variance divides by m − 1, as PyTorch's running variance does. "
                 "Keras makes no such correction. See equation (11.1).",
                 lambda mean, var, z, momentum: steps.updated(mean, var, z, 1 - momentum),
-            )
+            ),
+            steps.by_sample(lambda mean, var, z, momentum: (mean, var, z, 1 - momentum), ddof=0),
         ],
         least_rows=2,
         formulas=steps.update("z", "rest", "momentum", "var", "(11.1)"),

@@ -89,12 +89,23 @@ def updated(mean: Array, var: Array, x: Array, new: float, ddof: int = 1) -> tup
     return (1 - new) * mean + new * x.mean(0), (1 - new) * var + new * x.var(0, ddof=ddof)
 
 
-def wrong_updates(arguments: Function) -> list[Mistake]:
+def by_sample(arguments: Function, ddof: int = 1) -> Mistake:
     """`arguments` turns those of an exercise into those of `updated`."""
 
-    def by_sample(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
-        stepped = reduce(lambda old, sample: (1 - new) * old + new * sample, x, mean)
-        return stepped, updated(mean, var, x, new)[1]
+    def stepped(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
+        new_mean = reduce(lambda old, sample: (1 - new) * old + new * sample, x, mean)
+        return new_mean, updated(mean, var, x, new, ddof)[1]
+
+    return Mistake(
+        "one update for each sample",
+        "You move the running mean once for each sample. It moves once for the whole batch, "
+        "towards the batch's mean.",
+        lambda *given: stepped(*arguments(*given)),
+    )
+
+
+def wrong_updates(arguments: Function) -> list[Mistake]:
+    """Those of lesson 05's update. `arguments` is as in `by_sample`."""
 
     def twice(mean: Array, var: Array, x: Array, new: float) -> tuple[Array, Array]:
         corrected = x.var(0, ddof=1) * len(x) / (len(x) - 1)
@@ -120,12 +131,7 @@ def wrong_updates(arguments: Function) -> list[Mistake]:
             lambda *given: around(arguments(*given)[0], *arguments(*given)),
             lambda *given: around(updated(*arguments(*given))[0], *arguments(*given)),
         ),
-        Mistake(
-            "one update for each sample",
-            "You move the running mean once for each sample. It moves once for the whole batch, "
-            "towards the batch's mean.",
-            lambda *given: by_sample(*arguments(*given)),
-        ),
+        by_sample(arguments),
         Mistake(
             "correction twice",
             "The batch's variance gets its correction twice. One that divides by m − 1 already has "

@@ -249,6 +249,10 @@ def _by_the_values(
             arrays
         ):
             return Cause("array as a condition")
+        case ast.UnaryOp(ast.Not()), ValueError() if arrays:
+            return Cause("array as a condition: not")
+        case ast.Subscript(ctx=ast.Store()), TypeError() if values and type(values[0]) is tuple:
+            return Cause("no such place in the list: tuple", old=code.of(node.value))
         case ast.Call(ast.Name("max" | "min" as name)), ValueError() if arrays:
             return Cause("np. missing: largest", function=name)
         case ast.Call(ast.Name("float" | "int" as name)), TypeError() if arrays:
@@ -284,11 +288,8 @@ def _by_the_values(
         ):
             return Cause("floats for indices")
         case ast.Subscript(), IndexError() | TypeError():
-            return Note(
-                "bad index"
-                if values and np.ndim(values[0] if arrays else [0])
-                else "no axis to index"
-            )
+            is_one = values and (np.isscalar(values[0]) or getattr(values[0], "ndim", 1) == 0)
+            return Note("no axis to index" if is_one else "bad index")
         case ast.Subscript(), ValueError():
             return Note("does not fit")
         case ast.Tuple(), ValueError() | TypeError():

@@ -187,8 +187,9 @@ class Diagnosis:
         cause.place_is, cause.is_doubtful = "where it shows", found.is_doubtful
         zero = self.worked.first_zero(self.source.text)
         if zero and cause.kind == f"{LEFT_OUT}: or 0":
-            number = self.source.places[zero[0] - 1].number
-            cause.more = Note("comes to 0", number=number, part=zero[1]), *cause.more
+            place, last = (self.source.places[at[0] - 1] for at in (zero, [*self.worked.parts][-1]))
+            if place.function == last.function:  # and not in a method that ran before
+                cause.more = Note("comes to 0", number=place.number, part=zero[1]), *cause.more
         return cause.at(self.source.places[found.line - 1]) if found.line else cause
 
 

@@ -42,7 +42,6 @@ def mark_layer(task: LayerExercise, made: Any, source: Source | None) -> Finding
     right: list[Note] = []
     printed = ""
     tests = [Test(part, cases()[1].values, partial(_as_function, part=part)) for part in task.parts]
-    passed = [test for test in tests if source and test.is_passed_by(source)]
     for part, _, adapt in tests:
         looked_at = Note(f"part: {part.name}")
         first = attempt(part, adapt(made), cases()[0].values)
@@ -55,7 +54,7 @@ def mark_layer(task: LayerExercise, made: Any, source: Source | None) -> Finding
         else:
             found = _try(CONDUCT[part.name], made) if part.name in CONDUCT else None
             if not found or found.crash:  # `Marking` can say more about a crash
-                others = tuple(test for test in passed if test.exercise is not part)
+                others = tuple(test for test in tests if test.exercise is not part)
                 found = Marking(part, made, source, adapt, others).find()
         if found.status != "correct":
             break

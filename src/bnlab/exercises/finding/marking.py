@@ -28,7 +28,7 @@ SIZES = {"m", "n", "N", "D", "C", "T", "mu", "var", "s"}  # never constants, if 
 class Marking:
     """One function, marked on one exercise. Causes are collected as they come to light.
 
-    For a class, `adapt` makes the function to mark, and a mend must keep the tests `passed`.
+    For a class, `adapt` makes the function to mark, and `others` are the tests of its other parts.
     """
 
     def __init__(
@@ -37,9 +37,9 @@ class Marking:
         given: Any,
         source: Source | None,
         adapt: Callable[[Any], Function] = lambda function: function,
-        passed: tuple[Test, ...] = (),
+        others: tuple[Test, ...] = (),
     ) -> None:
-        self.exercise, self.source, self.adapt, self.passed = exercise, source, adapt, passed
+        self.exercise, self.source, self.adapt, self.others = exercise, source, adapt, others
         function = adapt(given)
         self.cases = [
             case
@@ -122,10 +122,13 @@ class Marking:
         is_empty = done.problem and done.problem.kind in ("no return", "print for return")
         if done.problem and not done.crash and not (is_empty and "return " in self.source.text):
             return []
-        others = [case for case in self.cases if case is not first and case.values["x"].size < 100]
-        tests = [Test(self.exercise, case.values, self.adapt) for case in (first, *others)]
+        rest = [case for case in self.cases if case is not first and case.values["x"].size < 100]
+        tests = [Test(self.exercise, case.values, self.adapt) for case in (first, *rest)]
+        # Almost any edit ends a division by 0, and the line may belong to another part.
+        is_by_zero = done.crash and isinstance(done.crash.error, ZeroDivisionError)
+        tests += [test for test in self.others if is_by_zero or test.is_passed_by(self.source)]
         hints = [each for each in found if isinstance(each, Cause)]
-        mending = Mending(self.source, [*tests, *self.passed], hints)
+        mending = Mending(self.source, tests, hints)
         why = done.crash and self._explain_crash(done.crash, first)[0]
         return Evidence(hints, is_explained, why, self.exercise.reference).told(mending)
 

@@ -188,6 +188,8 @@ def _told_with(slip: Cause, edit: Cause, is_first: bool) -> Cause:
     placed = slip.at(*edit.places, mended=edit.mended)
     shows_earlier = slip.places and slip.places[0] < edit.places[0]
     placed.place_is = "one of several" if shows_earlier else edit.place_is
+    if slip.phrase and edit.kind == "extra term":  # the term may only be wrong, and not too many
+        placed.place_is = "where it shows"
     if slip.kind.endswith(": difference") and edit.kind in ("wrong sign", "wrong sign: whole"):
         placed.kind = slip.pattern  # the code has a minus sign there, and no difference
     if edit.pattern in {"brackets", "no axis", *IN_STEPS} and is_first and not slip.phrase:

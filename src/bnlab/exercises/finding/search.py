@@ -225,7 +225,8 @@ class Search:
 def _moves_a_term(slips: list[Found]) -> bool:
     """Whether one slip puts in what another leaves out. The learner has then done neither."""
     gone = [each.slip.facts["term"] for each in slips if each.slip.kind.startswith(LEFT_OUT)]
-    return any(each.slip.facts.get("used") in gone for each in slips)
+    extra = [each.slip.facts["term"] for each in slips if each.slip.kind.startswith("extra {term}")]
+    return any(term in gone for term in extra + [each.slip.facts.get("used") for each in slips])
 
 
 def _is_unused(slip: Slip) -> bool:

@@ -160,8 +160,12 @@ class Slipper:
                 yield Slip((wrong, a, term), f"wrong operation in {{step}}: {wrong} for +", term=B)
         for side, other_term in ((a, B), (b, A)):  # a factor of one term reaches the other too
             match self._inside(side):
-                case ("*" | "/" as by, p, q):
-                    for rest, factor in [(p, q), (q, p)][: 1 + (by == "*")]:
+                case ("*" | "/" as own, p, q):
+                    splits: list[Any] = [(own, p, q), (own, q, p)][: 1 + (own == "*")]
+                    match own, self._inside(q):
+                        case "*", ("/", top, divisor):
+                            splits.append(("/", ("*", p, top), divisor))
+                    for by, rest, factor in splits:
                         inner = (op, rest, b) if side is a else (op, a, rest)
                         facts = {"factor": self.term(factor), "term": other_term}
                         yield Slip((by, inner, factor), "wrong order in {step}", 1.25, **facts)

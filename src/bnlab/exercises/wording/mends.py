@@ -57,6 +57,10 @@ MENDS: Phrases = {
     "length. A list is needed here.",
     "array as a condition": "A condition needs one True or False, and here it gets a whole array. "
     "To pick entries, use that array as an index.",
+    "array as a condition: not": "`not` takes one True or False, and here it gets a whole array. "
+    "`~` turns round each entry of an array.",
+    "no such place in the list: tuple": "`{old}` is a tuple, whose items cannot be replaced. Give "
+    "each item a name of its own.",
     "stray comma": "The comma at the end of this line makes a tuple with one item.",
     "line broken in two": "Python ends a formula at the end of its line, so this line is worked "
     "out and thrown away. Put round brackets around the whole formula.",

@@ -49,15 +49,17 @@ def of(code: Code, node: Node) -> Edits:
             _, inner_texts, inner_signs = _row(code, inner)
             row = texts[:k] + inner_texts + texts[k + 1 :], signs[:k] + inner_signs + signs[k:]
             last, facts = k + len(inner_texts) - 1, {"group": " ".join(texts[k].split())}
+            # To take eps into a sum is only another way to multiply it by the count.
+            takes_eps = called(operand) == "sum" and texts[k + 1 : k + 2] == ["eps"]
             if tail == ")" and head == "(":
                 new = _written(*row, k, k, "", "")
                 yield code.edit("brackets: too many", 0.9 * LIKELY, node, new, **facts)
-            if head != "(" and inner_signs:  # f(a - b) ** 2, for f((a - b) ** 2)
+            if head != "(" and inner_signs and not takes_eps:  # f(a - b) ** 2, for f((a - b) ** 2)
                 held = [*texts[:k], code.whole(inner), *texts[k + 1 :]]
                 for j in range(k + 1, len(texts)):
                     new = _written(held, signs, k, j, head, tail)
                     yield code.edit("brackets: misplaced", LIKELY, node, new, **facts)
-            ends = [(k, j) for j in range(k, len(row[0])) if j != last]
+            ends = [(k, j) for j in range(k, len(row[0])) if j != last and not takes_eps]
             for i, j in ends + [(i, last) for i in range(last + 1) if i != k]:
                 new = _written(*row, i, j, head, tail)
                 yield code.edit("brackets: misplaced", LIKELY, node, new, **facts)

@@ -136,6 +136,10 @@ def _call(code: Code, node: Node) -> Edits:
     name, end = called(node), code.span(node.func)[1]
     for other in OTHER_FUNCTIONS.get(name, "").split():
         yield code.edit("wrong function", LIKELY, (end - len(name), end), other, name)
+    if name == "dot" and len(node.args) == 2:
+        for options in ("axis=0", "axis=1, keepdims=True"):
+            new = f"np.sum({' * '.join(map(code.whole, node.args))}, {options})"
+            yield code.edit("wrong function", 1.2 * LIKELY, node, new, old=name)
     if name == "len" and len(node.args) == 1:
         (whole,) = node.args
         is_row = isinstance(whole, ast.Subscript)

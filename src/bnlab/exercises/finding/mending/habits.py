@@ -97,7 +97,8 @@ def _options(code: Code, node: Node) -> Edits:
         second = code.of(parts[1])
         new = f"axis={second}" if name == "norm" else f"axis=0, weights={second}"
         for each in dict.fromkeys([new, "axis=0"] if name == "norm" else [new]):
-            yield code.edit("wrong arguments: unnamed", 0.7 * LIKELY, parts[1], each, function=name)
+            kind = "wrong arguments: unnamed"
+            yield code.edit(kind, 0.7 * LIKELY, parts[1], each, each, function=name)
 
 
 def _without(code: Code, call: Node, part: Node, kind: str) -> Edits:

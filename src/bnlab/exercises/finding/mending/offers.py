@@ -72,7 +72,7 @@ def _unfit(trial: Trial) -> set[str]:
     # After other edits of shapes, a last reshape would make almost any of them pass.
     kinds = {"wrong shape: not put back"} if trial.causes else set()
     error = trial.done.crash and trial.done.crash.error
-    kinds |= {"+= for ="} if error else set()
+    kinds |= {"+= for ="} if error else {"undefined name: no attribute"}
     if isinstance(error, REFUSALS):
         return kinds | REMOVALS
     return kinds if isinstance(error, IndexError) else kinds | OF_SIZES
@@ -98,7 +98,10 @@ def _groups(code: Code, edits: list[Edit]) -> Iterator[Edit]:
         if edit.kind == "axis to add":  # earlier lines may need the array as it is
             line = code.text.count("\n", 0, edit.changes[0][0])
             groups.setdefault((edit.kind, edit.alike, line), []).append(edit)
-    return (together(group) for group in groups.values() if len(group) > 1)
+        elif edit.kind == "wrong axis":  # the sums may be wrong, and the means right
+            groups.setdefault((edit.alike, edit.facts["function"]), []).append(edit)
+    distinct = {tuple(map(id, group)): group for group in groups.values() if len(group) > 1}
+    return map(together, distinct.values())
 
 
 def together(edits: list[Edit]) -> Edit:

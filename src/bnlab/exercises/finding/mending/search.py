@@ -25,6 +25,7 @@ NOT_SHOWN |= {"total not started at 0: first", "wrong index: idle"}
 GUESSES = {"undefined name", "notebook variable {variable}", "extra option", "wrong index: from 1"}
 # After one of these, it is a good sign if only one slip in the math is left.
 OF_TURNS = {"wrong index", "loop of the wrong length", "index missing: stored", "inside the loop"}
+OF_TURNS |= {"count for a position"}
 UNHOOK = {"extra index", "wrong index", "wrong name"}  # these can take a loop's variable out of use
 
 
