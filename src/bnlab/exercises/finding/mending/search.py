@@ -14,7 +14,7 @@ from bnlab.exercises.running.source import Source, Trace
 
 # The work that may have been done by the end of the first, second and third edit. It is counted,
 # and not timed, so that a verdict is the same on every machine. A unit is about a microsecond.
-BUDGETS = 200_000, 420_000, 500_000
+BUDGETS = 200_000, 340_000, 400_000
 FOLLOWED = 4  # of the edits that came nearest
 
 # Their mended lines are not shown: they would give the math away, or one line is not the mend.
@@ -92,7 +92,14 @@ class Mending:
 
     def _one_more(self, followed: list[Trial], budget: float) -> tuple[list[Trial], list[Trial]]:
         """The trials that pass after one more edit, and those that do not."""
-        options = [(e, k, trial) for k, trial in enumerate(followed) for e in self._edits(trial)]
+        # To make the edits is work too, and half of what is left is kept for trying them.
+        halfway = (self.work + budget) / 2
+        options = [
+            (edit, k, trial)
+            for k, trial in enumerate(followed)
+            if self.work < halfway
+            for edit in self._edits(trial)
+        ]
         options.sort(key=lambda option: option[0].cost + 0.15 * option[1])
         tried: list[Trial] = []
         passing: list[Trial] = []
