@@ -1,6 +1,7 @@
 """Causes that are proven by an edit of the learner's code, and what a crash is told."""
 
 import ast
+import gc
 import random
 import re
 import tracemalloc
@@ -399,3 +400,13 @@ def test_a_loops_variable_is_not_taken_for_a_stray_value():
             slopes.append(2 * (w * x - t) * x)
     return w - lr * sum(slopes) / len(slopes)"""
     assert "`x`" not in check(*answer(text)).message
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_a_verdict_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    try:
+        assert check(*answer(spoilt("plain", "** 2", "^ 2"))).mistakes == ("^ for **",)
+        assert gc.isenabled() == (switch is gc.enable)
+    finally:
+        gc.enable()

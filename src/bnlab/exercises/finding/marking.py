@@ -1,7 +1,9 @@
 """Try a learner's function on the test inputs, and find what is wrong with it."""
 
+import gc
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import permutations
 from typing import Any
 
@@ -23,6 +25,18 @@ from bnlab.exercises.running.source import Source, Trace
 from bnlab.words import Note
 
 SIZES = {"m", "n", "N", "D", "C", "T", "mu", "var", "s"}  # never constants, if read from a notebook
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A search makes so many objects that Python would stop to scan all of the notebook's."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Marking:
@@ -77,6 +91,7 @@ class Marking:
             return Finding([Note("as given")], "not attempted yet")
         return self._explain(failed, causes)
 
+    @_without_collecting()
     def _explain(self, failed: list[Case], causes: list[Note]) -> Finding:
         exercise, case = self.exercise, failed[0]
         ran = sorted((c for c in self.plain if self.attempts[c].outputs), key=lambda c: not c.small)

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -61,6 +62,18 @@ class Code:
             self.uses[node.id].append(node)
         values_read = (n for n in self.nodes if isinstance(n, ast.Name | ast.Attribute))
         self.read = {self.of(node) for node in values_read if not is_stored(node)}
+
+    @cached_property
+    def filled(self) -> set[str]:
+        """The arrays that are stored into at an index."""
+        places = (n for n in self.nodes if isinstance(n, ast.Subscript) and is_stored(n))
+        return {self.of(place).partition("[")[0] for place in places}
+
+    @cached_property
+    def added_to(self) -> set[str]:
+        """The variables that an operator such as += writes into."""
+        lines = (n for n in self.nodes if isinstance(n, ast.AugAssign))
+        return {self.of(line.target).partition("[")[0] for line in lines}
 
     def _offset(self, line: int, byte: int) -> int:
         return self.starts[line - 1] + len(self.lines[line - 1].encode()[:byte].decode())

@@ -111,10 +111,9 @@ def _sets_up(code: Code, node: Node) -> bool:
     line = next((each for each in code.above(node) if isinstance(each, ast.stmt)), None)
     if not isinstance(line, ast.Assign):
         return False
-    filled: list[Node] = [n for n in code.nodes if isinstance(n, ast.Subscript) and is_stored(n)]
+    names = code.filled
     if isinstance(line.value, ast.Name) or called(line.value).startswith("zeros"):
-        filled += [n.target for n in code.nodes if isinstance(n, ast.AugAssign)]
-    names = {code.of(each).partition("[")[0] for each in filled}
+        names = names | code.added_to
     return any(code.of(target) in names for target in line.targets)
 
 

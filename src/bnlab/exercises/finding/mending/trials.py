@@ -103,7 +103,8 @@ class Trial:
 
     @cached_property
     def idle_loops(self) -> int:
-        return sum(map(is_idle, ast.walk(ast.parse(self.source.text))))
+        text = self.source.text
+        return sum(map(is_idle, ast.walk(ast.parse(text)))) if "for " in text else 0
 
     @cached_property
     def is_a_known_mistake(self) -> bool:
